@@ -1,0 +1,1 @@
+"""Pretrained models on ONNX Runtime. Nothing here knows of documents."""

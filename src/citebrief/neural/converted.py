@@ -1,0 +1,87 @@
+"""The cache of converted models. Each is written once, and appears whole or not at all."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from citebrief.machine import cache_directory
+from citebrief.neural.runtime import Kernel
+from citebrief.progress import Progress
+
+GRAPH_VERSION = 1
+ModelType = Literal["bart", "bert"]
+SUMMARIZER = "facebook/bart-large-cnn"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+REVISIONS = {
+    SUMMARIZER: "37f520fa929c961707657b28798b30c003dd100b",
+    RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+}
+
+
+@dataclass(frozen=True)
+class Converted:
+    folder: Path
+
+    def config(self) -> dict[str, Any]:
+        return dict(json.loads((self.folder / "config.json").read_text(encoding="utf-8")))
+
+    def array(self, name: str) -> NDArray[Any]:
+        return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
+
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        tokenizer.encode_special_tokens = True  # "</s>" or "[SEP]" in a document is text
+        return tokenizer
+
+
+def converted(name: str, model_type: ModelType, kernel: Kernel, progress: Progress) -> Converted:
+    """The graphs for a hub name or a folder. With these cached, neither the hub nor the checkpoint is needed."""
+    folder = cache_directory() / "models" / folder_name(name, model_type, kernel)
+    if not folder.exists():
+        from filelock import FileLock
+
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                convert(name, model_type, kernel, folder, progress)
+    return Converted(folder)
+
+
+def folder_name(name: str, model_type: ModelType, kernel: Kernel) -> str:
+    source = Path(name).resolve()
+    identity: list[object] = [name, REVISIONS.get(name)]
+    if source.is_dir():
+        identity = [source, *((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in sorted(source.glob("*.*")))]
+    digest = hashlib.sha256(repr([GRAPH_VERSION, model_type, *map(str, identity)]).encode()).hexdigest()[:12]
+    return "-".join([re.sub(r"[^\w.-]", "_", source.name)[:60], kernel, digest])
+
+
+def convert(name: str, model_type: ModelType, kernel: Kernel, folder: Path, progress: Progress) -> None:
+    from citebrief.neural import architectures
+    from citebrief.neural.checkpoint import fetch
+
+    checkpoint = fetch(name, REVISIONS.get(name), model_type, progress)
+    progress(f"Converting {name} for this CPU (once)", 0, 0)
+    draft = Path(f"{folder}.partial")
+    shutil.rmtree(draft, ignore_errors=True)  # left by a conversion that was killed
+    draft.mkdir()
+    try:
+        write = architectures.write_bart if model_type == "bart" else architectures.write_bert
+        write(checkpoint, draft, kernel)
+        (draft / "tokenizer.json").write_text(checkpoint.tokenizer().to_str(), encoding="utf-8")
+        (draft / "config.json").write_text(json.dumps(checkpoint.config), encoding="utf-8")
+        for path in draft.iterdir():
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -1,0 +1,71 @@
+"""The cross-encoder: how well a text answers a query."""
+
+from collections.abc import Iterator, Sequence
+from threading import Lock
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citebrief.neural.converted import RERANKER, Converted, converted
+from citebrief.neural.runtime import best_kernel, open_session
+from citebrief.progress import Progress, silent
+
+QUERY_TOKENS = 96
+PAIR_TOKENS = 384
+BATCH_TOKENS = 768
+CHARACTERS_PER_TOKEN = 12  # more than real text has: it bounds the tokenizer's work
+
+
+class Reranker:
+    def __init__(self, model: Converted) -> None:
+        self.session = open_session(model.folder / "scorer.onnx")
+        self.embeddings = model.array("embeddings")
+        self.tokenizer = model.tokenizer()
+        self.first, self.separator = map(self.tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+
+    def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One logit a text: about -11 for an unrelated one, and above 0 for a direct answer."""
+        opening = [self.first, *self.tokens(query, QUERY_TOKENS), self.separator]
+        pairs = [[*opening, *self.tokens(text, PAIR_TOKENS - len(opening) - 1), self.separator] for text in texts]
+        scores = np.zeros(len(texts), np.float32)
+        for batch in similar_lengths([len(pair) for pair in pairs]):
+            lengths = np.array([len(pairs[n]) for n in batch])
+            positions = np.tile(np.arange(lengths.max(), dtype=np.int32), (len(batch), 1))
+            mask = positions < lengths[:, None]
+            tokens = np.zeros_like(positions)
+            tokens[mask] = np.concatenate([pairs[n] for n in batch])
+            inputs = {
+                "embedded": self.embeddings[tokens].astype(np.float32),
+                "positions": positions,
+                "segments": (positions >= len(opening)).astype(np.int32),
+                "mask": mask.astype(np.int32),
+            }
+            scores[batch] = self.session.run(None, inputs)[0].ravel()
+        return scores
+
+    def tokens(self, text: str, most: int) -> list[int]:
+        return list(self.tokenizer.encode(text[: most * CHARACTERS_PER_TOKEN], add_special_tokens=False).ids[:most])
+
+
+def similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Batches that need little padding and stay in the CPU's cache."""
+    batch: list[int] = []
+    for n in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and ((len(batch) + 1) * lengths[n] > BATCH_TOKENS or lengths[n] > 1.25 * lengths[batch[0]]):
+            yield batch
+            batch = []
+        batch.append(n)
+    if batch:
+        yield batch
+
+
+_loaded: list[Reranker] = []
+_loading = Lock()
+
+
+def load_reranker(progress: Progress = silent) -> Reranker:
+    """The process's one reranker, downloaded and converted if need be."""
+    with _loading:
+        if not _loaded:
+            _loaded.append(Reranker(converted(RERANKER, "bert", best_kernel(), progress)))
+        return _loaded[0]

@@ -1,0 +1,96 @@
+"""The summarizer: sentences and their relevance in, text out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from threading import Lock
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from citebrief.neural.bart import Bart
+from citebrief.neural.converted import SUMMARIZER, converted
+from citebrief.neural.decoding import Row, decode
+from citebrief.neural.runtime import Kernel, best_kernel
+from citebrief.progress import Progress, silent
+
+STEERING = 3.0
+BATCH_TOKENS = 2400  # of padded source: each holds 100 kB of keys and values
+# The model was trained on plain punctuation, and garbles the words around any other.
+PLAIN_PUNCTUATION = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "…": "..."})
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text to summarize. Each token carries its sentence's relevance into the decoder's attention."""
+
+    sentences: Sequence[str]
+    relevance: Sequence[float] | None = None
+
+
+def centred(scores: ArrayLike) -> NDArray[np.float32]:
+    """Relevance on any scale, as terms to add to attention logits."""
+    values = np.asarray(scores, np.float32)
+    spread = np.ptp(values) if len(values) else 0
+    return STEERING * (values - values.mean()) / spread if spread else np.zeros_like(values)
+
+
+class Summarizer:
+    def __init__(self, name: str, kernel: Kernel, progress: Progress = silent) -> None:
+        model = converted(name, "bart", kernel, progress)
+        self.model = Bart(model, kernel)
+        self.tokenizer = model.tokenizer()
+
+    def summarize(self, sources: Sequence[Source], product: bool = False, max_tokens: int = 142) -> list[str]:
+        """Greedy summaries. Relevance is added to the attention logits or, with `product`, multiplies them."""
+        return self.write([self.row(source, product, max_tokens) for source in sources])
+
+    def write(self, rows: Sequence[Row]) -> list[str]:
+        for batch in batches(rows):
+            decode(self.model, batch)
+        return [self.text(row.written) for row in rows]
+
+    def row(self, source: Source, product: bool = False, max_tokens: int = 142) -> Row:
+        pieces = [self.tokens(" " * bool(n) + plain(sentence)) for n, sentence in enumerate(source.sentences)]
+        room = self.model.longest - 2
+        tokens = [token for piece in pieces for token in piece][:room]
+        gain, bias = np.ones(len(tokens) + 2, np.float32), np.zeros(len(tokens) + 2, np.float32)
+        if source.relevance is not None:
+            # The start and end marks stay as they are: attention heads rest on them.
+            (gain if product else bias)[1:-1] = np.repeat(source.relevance, [len(piece) for piece in pieces])[:room]
+        return Row(np.array([self.model.start, *tokens, self.model.end], np.int32), gain, bias, min(max_tokens, room))
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def text(self, tokens: Sequence[int]) -> str:
+        return str(self.tokenizer.decode(tokens)).strip()
+
+
+def plain(text: str) -> str:
+    return re.sub(r"\s+", " ", text.translate(PLAIN_PUNCTUATION))
+
+
+def batches(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    for row in sorted(rows, key=lambda row: len(row.source)):
+        if batch and (len(batch) + 1) * len(row.source) > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(row)
+    if batch:
+        yield batch
+
+
+_loaded: dict[str, Summarizer] = {}
+_loading = Lock()
+
+
+def load_summarizer(model: str | None = None, progress: Progress = silent) -> Summarizer:
+    """A BART checkpoint by hub name or folder. The process keeps the last one that it used."""
+    name = model or SUMMARIZER
+    with _loading:
+        if name not in _loaded:
+            _loaded.clear()
+            _loaded[name] = Summarizer(name, best_kernel(), progress)
+        return _loaded[name]
