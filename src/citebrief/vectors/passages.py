@@ -1,0 +1,44 @@
+"""The wide window: which words share a passage."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from citebrief.vectors.corpus import Corpus, Integers
+
+PASSAGE = 200  # stems at most
+MOST_STEMS = 2_000_000  # a larger corpus is sampled
+
+
+def passage_weights(corpus: Corpus) -> csr_array:
+    """A unit TF-IDF row for each passage. With it as `P`, the desired dot products are `P.T @ P`."""
+    starts, lengths = _sample(corpus)
+    pointers = np.insert(np.cumsum(lengths), 0, 0).astype(np.int32)
+    words = corpus.text[np.repeat(starts - pointers[:-1], lengths) + np.arange(pointers[-1])].astype(np.int32)
+    weights = csr_array((np.ones(len(words), np.float32), words, pointers), shape=(len(starts), corpus.size + 1))
+    weights = weights.tocsc()[:, :-1]
+    weights.sum_duplicates()
+    holders = np.diff(weights.indptr)
+    rarity = np.log1p((len(starts) - holders + 0.5) / (holders + 0.5))
+    values = np.log1p(weights.data) * np.repeat(rarity, holders)
+    norms = np.sqrt(np.bincount(weights.indices, values**2))
+    weights.data = (values / norms[weights.indices]).astype(np.float32)
+    return weights.tocsr()
+
+
+def _sample(corpus: Corpus) -> tuple[Integers, Integers]:
+    """The starts and lengths of passages, chosen and ordered by their content alone."""
+    parts = -(-corpus.lengths // PASSAGE)
+    document = np.repeat(np.arange(len(parts)), parts)
+    part = np.arange(len(document)) - (np.cumsum(parts) - parts)[document]
+    first, last = (corpus.lengths[document] * edge // parts[document] for edge in (part, part + 1))
+    starts, lengths = corpus.starts[document] + first, last - first
+
+    codes = np.random.default_rng(0).integers(0, 2**64, corpus.size + 1, np.uint64)
+    codes[-1] = 0  # the padding after a document is no part of it
+    digests = []
+    for group in np.array_split(np.arange(len(starts)), -(-len(starts) // 10_000)):
+        begin, end = starts[group[0]], starts[group[-1]] + lengths[group[-1]]
+        digests.append(np.add.reduceat(codes.take(corpus.text[begin:end]), starts[group] - begin))
+    order = np.lexsort((lengths, np.concatenate(digests)))
+    order = order[np.cumsum(lengths[order]) <= MOST_STEMS]
+    return starts[order], lengths[order]
