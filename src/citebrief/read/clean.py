@@ -1,0 +1,95 @@
+"""Bytes to text, and pieces of text to a document."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from citebrief.documents import Document, Place
+from citebrief.read.model import UnreadableError
+
+REPLACEMENTS = {
+    **dict.fromkeys("\r\x0b\x85\u2028", "\n"),
+    **dict.fromkeys("\x0c\u2029", "\n\n"),
+    **dict.fromkeys("\xa0\u202f\u205f\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a", " "),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
+}
+# Whatever matches and has no replacement is dropped: control codes, soft hyphens, invisible marks, lone surrogates.
+SPECIAL = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\xa0\xad\u2000-\u200b\u200e-\u2011\u2028-\u202f\u205f\u2060\u2066-\u2069"
+    "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffc\ufffe\uffff]"
+)
+TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+
+
+def decode(data: bytes) -> str:
+    """The text in some bytes, in whichever encoding they were saved."""
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True, compat_names=False)["encoding"]
+    if encoding is None:
+        raise UnreadableError("holds binary data, not text")
+    return data.decode(encoding, errors="replace")
+
+
+def clean(text: str) -> str:
+    """Text in NFC, with "\\n" for line ends, and without ligatures, odd spaces or control characters."""
+    text = TERMINAL_CODE.sub("", text.replace("\r\n", "\n"))
+    return unicodedata.normalize("NFC", SPECIAL.sub(lambda match: REPLACEMENTS.get(match[0], ""), text))
+
+
+def one_line(text: str) -> str:
+    """Clean text with each run of white space made one space."""
+    return squeeze(clean(text))
+
+
+def squeeze(text: str) -> str:
+    """Text with each run of white space made one space."""
+    return " ".join(text.split())
+
+
+def ranges(numbers: Sequence[int], noun: str) -> str:
+    """Ascending numbers in short: "page 3", "pages 1-4, 9"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][1] + 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    listed = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs[:12])
+    rest = f", ... ({len(numbers):,} in all)" if len(runs) > 12 else ""
+    return f"{noun}{'s' if len(numbers) > 1 else ''} {listed}{rest}"
+
+
+class Draft:
+    """A document being put together. Each piece is cleaned as it is added, so the places' offsets stay true."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._places: list[Place] = []
+        self._length = 0
+
+    def add(self, text: str, label: str = "", page: int | None = None, glue: str = "\n\n") -> None:
+        """Append a paragraph, or with another `glue` go on with the last one. A new `label` starts a place."""
+        text = clean(text).strip()
+        if not text:
+            return
+        if self._pieces:
+            self._pieces.append(glue)
+            self._length += len(glue)
+        if label and not (self._places and (self._places[-1].label, self._places[-1].page) == (label, page)):
+            self._places.append(Place(self._length, label, page))
+        self._pieces.append(text)
+        self._length += len(text)
+
+    def document(self, doc_id: str, title: str = "", **metadata: str) -> Document:
+        """The finished document. Empty metadata is left out."""
+        known = {key: one_line(value) for key, value in metadata.items() if value}
+        return Document(doc_id, "".join(self._pieces), one_line(title), known, tuple(self._places))
+
+
+def document(doc_id: str, paragraphs: Sequence[str], title: str = "", **metadata: str) -> Document:
+    """A document of paragraphs, with no places."""
+    draft = Draft()
+    draft.add("\n\n".join(filter(None, map(str.strip, paragraphs))))
+    return draft.document(doc_id, title, **metadata)

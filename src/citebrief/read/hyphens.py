@@ -1,0 +1,41 @@
+"""Whether a hyphen at the end of a line belongs to the word."""
+
+import re
+from collections import Counter
+from collections.abc import Container
+from functools import cache
+
+PUNCTUATION = "\"'“”‘’()[]{}.,;:!?"
+BROKEN_END = re.compile(r"[\w-]{1,60}-$")
+BROKEN_START = re.compile(r"[\w-]+")
+
+
+class Hyphens:
+    """Decides by how the document spells the word elsewhere, then by an English word list."""
+
+    def __init__(self, text: str) -> None:
+        self._words = Counter(word.strip(PUNCTUATION) for word in set(text.lower().split()))
+
+    def is_soft(self, before: str, after: str) -> bool:
+        """Whether the hyphen that ends the line `before` is there only because the word goes on in `after`."""
+        end, start = BROKEN_END.search(before.rpartition(" ")[2][-61:]), BROKEN_START.match(after)
+        if not (end and start) or after.startswith(("and ", "or ", "und ", "oder ")):
+            return False
+        head, tail = end[0][:-1].rpartition("-")[2], start[0].partition("-")[0]
+        if not (head.isalpha() and tail.isalpha()):
+            return False
+        closed, hyphenated = (head + tail).lower(), f"{head}-{tail}".lower()
+        if self._words[closed] != self._words[hyphenated]:
+            return self._words[closed] > self._words[hyphenated]
+        if tail[0].isupper() != head.isupper() or len(head) == 1:
+            return False
+        english = _english()
+        return closed in english or not (head.lower() in english and tail.lower() in english and len(tail) > 1)
+
+
+@cache
+def _english() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    words: Container[str] = SpellChecker().word_frequency.dictionary
+    return words

@@ -1,0 +1,49 @@
+"""The limits on what is read, and the guards that hold a worker process to them."""
+
+import faulthandler
+import sys
+
+MEGABYTE = 1 << 20
+FILE_BYTES = 1024 * MEGABYTE
+UNPACKED_BYTES = 2048 * MEGABYTE
+IMAGE_PIXELS = 150_000_000
+MAIL_DEPTH = 10
+FOLDER_DEPTH = 100
+MEMORY_BYTES = 8192 * MEGABYTE
+STALL_SECONDS = 120.0
+
+_allowance: float | None = None  # None outside a worker, where nothing may end the process
+
+
+def seconds_for(size: int) -> float:
+    """How long a reader may work on a file of `size` bytes without finishing a page or a document."""
+    return STALL_SECONDS + size / MEGABYTE
+
+
+def cap_memory(size: int) -> None:
+    """Make allocations past `size` bytes fail. Only Linux enforces such a cap."""
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        resource.setrlimit(resource.RLIMIT_DATA, (size if soft == resource.RLIM_INFINITY else min(size, soft), hard))
+
+
+def allow(seconds: float | None) -> None:
+    """End this process if it goes `seconds` without a call to `note_progress`. None lifts the limit."""
+    global _allowance
+    _allowance = seconds
+    faulthandler.cancel_dump_traceback_later()
+    note_progress()
+
+
+def note_progress() -> None:
+    """Start the allowance afresh, so that a long scan is not taken for a hang."""
+    if _allowance is not None:
+        # This watchdog is a native thread: it fires even when a parser holds the interpreter lock or the parent is gone.
+        faulthandler.dump_traceback_later(_allowance, exit=True, file=2)
+
+
+def megabytes(size: int) -> str:
+    """A size as the messages give it."""
+    return f"{size / MEGABYTE:,.0f} MB"

@@ -1,0 +1,34 @@
+"""Text in pictures, read on this computer by the models that come with the `ocr` extra."""
+
+from functools import cache
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+from citebrief.errors import require
+from citebrief.read.layout import Line
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MISSING = "a scan or picture, which needs OCR. In citebrief's checkout, run: pip install '.[ocr]'"
+LONGEST_SIDE = 4000
+
+
+def recognize(image: "Image") -> list[Line]:
+    """The lines in a picture, row by row, measured in pixels."""
+    result = _engine()(image.convert("RGB"))
+    if not getattr(result, "txts", None):
+        return []
+    heights = [float(box[3][1] - box[0][1] + box[2][1] - box[1][1]) / 2 for box in result.boxes]
+    usual = median(heights)
+    lines = []
+    for text, box, height in zip(result.txts, result.boxes, heights, strict=True):
+        # A box's height depends on the letters in it, so only a clear difference counts as another size of type.
+        size = 0.8 * (height if height > 1.5 * usual else usual)
+        lines.append(Line(text, float(box[:, 0].min()), float(box[:, 0].max()), float(box[:, 1].mean()), max(size, 1)))
+    return lines
+
+
+@cache
+def _engine() -> Any:
+    return require("rapidocr", "ocr").RapidOCR(params={"Global.log_level": "critical"})

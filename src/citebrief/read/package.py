@@ -1,0 +1,76 @@
+"""The zip archives that office files and e-books are."""
+
+import posixpath
+import re
+import zipfile
+from io import BytesIO
+from urllib.parse import unquote
+
+from lxml import etree
+
+from citebrief.read import limits
+from citebrief.read.dates import iso_date
+from citebrief.read.model import UnreadableError
+
+Element = etree._Element
+LOCKED = "locked with a password: save a copy without one"
+ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+# What programs fill in when the author gave no title.
+NO_TITLE = re.compile(
+    r"untitled.*|title|unknown|(?:word )?document ?\d*|powerpoint presentation|presentation ?\d*|slide \d+"
+    r"|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|qxd|rtf|odt|pptx?|xlsx?)",
+    re.IGNORECASE,
+)
+
+
+def real_title(title: str) -> str:
+    """The title from a file's properties, unless it is a placeholder."""
+    return "" if NO_TITLE.fullmatch(title.strip()) else title.strip()
+
+
+def is_package(data: bytes) -> bool:
+    """Whether `data` is a zip archive, or one that Office has encrypted."""
+    return data.startswith(b"PK") or (data.startswith(b"\xd0\xcf\x11\xe0") and ENCRYPTED_STREAM in data)
+
+
+class Package:
+    """An archive whose unpacked size is known to be within the limit. Nothing is unpacked to disk."""
+
+    def __init__(self, data: bytes) -> None:
+        if is_package(data) and not data.startswith(b"PK"):
+            raise UnreadableError(LOCKED)
+        self._zip = zipfile.ZipFile(BytesIO(data))
+        self.names = set(self._zip.namelist())
+        size = sum(entry.file_size for entry in self._zip.infolist())
+        if size > limits.UNPACKED_BYTES:
+            limit = limits.megabytes(limits.UNPACKED_BYTES)
+            raise UnreadableError(f"unpacks to {limits.megabytes(size)}, over the limit of {limit}: split the file")
+
+    def part(self, name: str) -> bytes:
+        """The bytes of one part."""
+        return self._zip.read(name)
+
+    def xml(self, name: str) -> Element:
+        """One part, parsed with no outside entities."""
+        return etree.fromstring(self.part(name), etree.XMLParser(resolve_entities=False, huge_tree=True))
+
+    def relations(self, name: str) -> dict[str, str]:
+        """The parts that an Office part refers to, by the id of the reference."""
+        folder, base = posixpath.split(name)
+        listing = posixpath.join(folder, "_rels", f"{base}.rels")
+        links = self.xml(listing) if listing in self.names else []
+        return {link.get("Id", ""): resolve(name, link.get("Target", "")) for link in links}
+
+    def properties(self) -> tuple[str, str]:
+        """The title and the date of an Office or OpenDocument file."""
+        for name in self.names & {"docProps/core.xml", "meta.xml"}:
+            root = self.xml(name)
+            # The date of creation is often that of a template, so the last change comes first.
+            dates = (root.findtext(f".//{{*}}{tag}") or "" for tag in ("modified", "date", "created", "creation-date"))
+            return real_title(root.findtext(".//{*}title") or ""), next(filter(None, map(iso_date, dates)), "")
+        return "", ""
+
+
+def resolve(part: str, reference: str) -> str:
+    """The name of the part that `reference` means from inside `part`."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(part), unquote(reference))).lstrip("/")

@@ -1,0 +1,110 @@
+"""Read many files at once, in processes whose crash or hang costs one file."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from citebrief.machine import available_cores
+from citebrief.read import limits
+from citebrief.read.formats import FOUND_COLUMNS, READERS, failure, read_file, refusal, suffix_of
+from citebrief.read.model import Columns, Reading, SourceFile
+
+# Small files of these kinds are read in less time than it takes to send them to a worker, by code that cannot crash.
+SAFE_READERS = frozenset({"plain", "markdown", "rst", "subtitles", "delimited", "jsonl"})
+SMALL_BYTES = 256 * 1024
+MAX_WORKERS = 8
+AHEAD_FILES = 256
+AHEAD_BYTES = 256 * limits.MEGABYTE
+WORKER_COMMAND = (sys.executable, "-P", "-m", "citebrief.read.worker")
+
+
+def read_files(files: Sequence[SourceFile], columns: Columns = FOUND_COLUMNS) -> Iterator[Reading]:
+    """Read files in order, working a bounded distance ahead of the caller."""
+    waiting: deque[tuple[SourceFile, Future[Reading] | None]] = deque()
+    position = bytes_ahead = 0
+    with contextlib.closing(_Pool(columns)) as pool:
+        while waiting or position < len(files):
+            while position < len(files) and len(waiting) < AHEAD_FILES and bytes_ahead < AHEAD_BYTES:
+                file = files[position]
+                waiting.append((file, pool.submit(file) if _needs_worker(file) else None))
+                position, bytes_ahead = position + 1, bytes_ahead + file.size
+            file, future = waiting.popleft()
+            yield future.result() if future else read_file(file, columns)
+            bytes_ahead -= file.size
+
+
+def _needs_worker(file: SourceFile) -> bool:
+    suffix = suffix_of(file.id)
+    return not refusal(suffix, file.size) and (READERS[suffix] not in SAFE_READERS or file.size > SMALL_BYTES)
+
+
+class _Pool:
+    """A thread and a process for each core, started on demand.
+
+    multiprocessing would run the caller's script again, and its pools lose every pending file when one worker dies.
+    """
+
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._threads = ThreadPoolExecutor(min(available_cores(), MAX_WORKERS))
+        self._workers: dict[int, subprocess.Popen[bytes]] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def submit(self, file: SourceFile) -> Future[Reading]:
+        return self._threads.submit(self._read, file)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in self._workers.values():
+                worker.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            _reap(worker)
+
+    def _read(self, file: SourceFile) -> Reading:
+        worker, seconds, start = self._worker(), limits.seconds_for(file.size), time.monotonic()
+        assert worker.stdin and worker.stdout
+        try:
+            pickle.dump((file, self._columns, seconds), worker.stdin)
+            worker.stdin.flush()
+            reading: Reading = pickle.load(worker.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            with self._lock:
+                del self._workers[threading.get_ident()]
+            status = _reap(worker)
+            if status == 1 and time.monotonic() - start >= seconds:
+                return failure(file, f"the parser made no progress for {seconds:.0f} seconds", retry=True)
+            # Status 1 is a worker that could not start, and signals 9 and 15 come from outside: neither is the file's doing.
+            return failure(file, f"the parser crashed or ran out of memory (status {status})", status in (1, -9, -15))
+        return reading
+
+    def _worker(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("reading was stopped")
+            if threading.get_ident() not in self._workers:
+                self._workers[threading.get_ident()] = subprocess.Popen(
+                    [*WORKER_COMMAND, str(limits.MEMORY_BYTES)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+                    start_new_session=True,  # Ctrl-C reaches the parent alone, which then ends its workers
+                )
+            return self._workers[threading.get_ident()]
+
+
+def _reap(worker: subprocess.Popen[bytes]) -> int:
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        worker.communicate(timeout=2)
+    worker.kill()
+    return worker.wait()

@@ -1,0 +1,29 @@
+"""A worker process: it reads the files that its parent sends, until the parent closes the pipe."""
+
+import os
+import pickle
+import sys
+
+from citebrief.read import limits
+from citebrief.read.formats import read_file
+
+
+def serve() -> None:
+    """Answer each pickled request on stdin with a pickled reading."""
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a parser prints must not end up among the replies
+    limits.cap_memory(int(sys.argv[-1]))
+    while True:
+        try:
+            file, columns, seconds = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        limits.allow(seconds)
+        reading = read_file(file, columns)
+        limits.allow(None)
+        pickle.dump(reading, replies)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    serve()
