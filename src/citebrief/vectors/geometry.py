@@ -7,6 +7,8 @@ import numpy as np
 
 from citebrief.vectors.corpus import Matrix
 
+STEPS = 3  # times that the default takes the one-step law, in each window
+
 
 def starting_vectors(stems: Sequence[str], dimension: int) -> Matrix:
     """Quasi-orthogonal unit vectors: the bits of each stem's hash give the signs of its coordinates."""

@@ -3,13 +3,26 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from citebrief.vectors.corpus import Corpus, Integers
+from citebrief.vectors.corpus import Corpus, Integers, Matrix
+from citebrief.vectors.geometry import STEPS, normalise, whitening
 
 PASSAGE = 200  # stems at most
 MOST_STEMS = 2_000_000  # a larger corpus is sampled
 
 
-def passage_weights(corpus: Corpus) -> csr_array:
+def learn_from_passages(corpus: Corpus, start: Matrix) -> Matrix:
+    """Move each word toward the words of its passages, a few times over."""
+    weights = _passage_weights(corpus)
+    vectors = start
+    for step in range(1, STEPS + 1):
+        passages = weights @ vectors
+        passages -= passages.mean(axis=0)
+        vectors = weights.T @ passages
+        vectors = vectors @ whitening(vectors, 0.6 if step == STEPS else 1.0)
+    return normalise(vectors)
+
+
+def _passage_weights(corpus: Corpus) -> csr_array:
     """A unit TF-IDF row for each passage. With it as `P`, the desired dot products are `P.T @ P`."""
     starts, lengths = _sample(corpus)
     pointers = np.insert(np.cumsum(lengths), 0, 0).astype(np.int32)

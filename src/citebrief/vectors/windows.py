@@ -1,13 +1,17 @@
-"""The sliding window: one pass over the text gives the desired dot products, a band of words at a time."""
+"""The narrow window: which words stand next to each other. Counted a band of words at a time."""
 
+from concurrent.futures import Executor
 from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from citebrief.vectors.corpus import REACH, Corpus
+from citebrief.vectors.corpus import REACH, Corpus, Integers, Matrix
+from citebrief.vectors.geometry import STEPS, normalise, whitening
 
+CORE = 3_000  # the commonest words, on which the step is repeated
+CONTEXTS = 8_000  # the commonest words, which count as neighbours
 BAND = 150_000  # occurrences counted at once
 CHUNK = 1 << 20  # positions sorted at once
 PRIOR = 10  # sightings added to both sides of a ratio, so that a chance meeting counts for little
@@ -48,7 +52,7 @@ class Windows:
         pointers = np.searchsorted(rows[kept], np.arange(len(band) + 1, dtype=np.uint32)).astype(np.int32)
         return csr_array((values, columns[kept].astype(np.int32), pointers), shape=(len(band), contexts))
 
-    def _pairs(self, band: range) -> np.ndarray:
+    def _pairs(self, band: range) -> Integers:
         """A sorted key for each sighting: the target's place in the band, then its neighbour."""
         places = [
             order[bounds[band.start] : bounds[band.stop]].astype(np.intp) + (start - REACH)
@@ -59,3 +63,39 @@ class Windows:
         keys = (np.delete(windows, REACH, axis=0) | targets).ravel(order="K")
         keys.sort()
         return np.asarray(keys)
+
+
+def learn_from_neighbours(corpus: Corpus, start: Matrix, pool: Executor) -> Matrix:
+    """Repeat the step between the core words and their neighbours, then take it once for every other word."""
+    windows = Windows(corpus)
+    core, contexts = min(CORE, corpus.size), min(CONTEXTS, corpus.size)
+    desired = vstack(list(pool.map(lambda band: windows.desired(band, contexts), windows.bands(0, core))))
+    if desired.nnz > core * contexts / 12:  # dense products are then the faster
+        desired = desired.toarray()
+    telling = corpus.counts[:contexts, None].astype(np.float32) ** -0.25  # a common neighbour says less
+    words = start[:core]
+    for step in range(STEPS):
+        neighbours = _spread(desired.T @ (_spread(words) if step else words)) * telling
+        words = normalise(desired @ neighbours)
+    del desired
+
+    mean = words.mean(axis=0)
+    evening = whitening(words - mean, 0.8)
+    vectors = np.empty(start.shape, np.float32)
+
+    def place(band: range, moved: Matrix) -> None:
+        known = moved.any(axis=1, keepdims=True)  # words without neighbours have nothing in common
+        vectors[band.start : band.stop] = np.subtract(moved, mean, out=moved, where=known) @ evening
+
+    def move(band: range) -> None:
+        place(band, normalise(windows.desired(band, contexts) @ neighbours))
+
+    place(range(core), words)
+    list(pool.map(move, windows.bands(core, corpus.size)))
+    return normalise(vectors)
+
+
+def _spread(vectors: Matrix) -> Matrix:
+    normalise(vectors)
+    vectors -= vectors.mean(axis=0)
+    return normalise(vectors @ whitening(vectors))
