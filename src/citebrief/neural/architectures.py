@@ -31,7 +31,7 @@ def encoder_layer(graph: Graph, hidden: str, kept: str, names: Sequence[str], he
 def write_bert(checkpoint: Checkpoint, folder: Path, kernel: Kernel) -> None:
     config, tensor = checkpoint.config, checkpoint.tensor
     np.save(folder / "embeddings.npy", tensor("embeddings.word_embeddings.weight").astype(np.float16))
-    graph = Graph(folder / "scorer.onnx", checkpoint, kernel)
+    graph = Graph(folder / "scorer.onnx", checkpoint, kernel, mixing=32)
     positions, segments, mask = (graph.input(name, TensorProto.INT32) for name in ("positions", "segments", "mask"))
     placed = graph.op(
         "Add",

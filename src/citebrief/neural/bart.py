@@ -31,7 +31,6 @@ class Bart:
         self.longest: int = config["max_position_embeddings"]
         self.heads: int = config["decoder_attention_heads"]
         self.head_width: int = config["d_model"] // self.heads
-        self.scale = config["d_model"]
         self.cache_names = [f"{kind}{n}" for n in range(config["decoder_layers"]) for kind in ("keys", "values")]
         self.step_outputs = [output.name for output in self.decoder.get_outputs()]
         self.encoded: OrderedDict[bytes, Floats] = OrderedDict()
@@ -76,4 +75,4 @@ class Bart:
 
     def draft_length(self, rows: int) -> int:
         """One row waits on memory, so its guesses are nearly free. Many rows wait on arithmetic."""
-        return max(6, (14 if self.kernel is Kernel.BLOCKS else 10) - rows)
+        return max(6, (14 if self.kernel is Kernel.SIGNED else 10) - rows)

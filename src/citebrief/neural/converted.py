@@ -5,7 +5,9 @@ import json
 import os
 import re
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from citebrief.machine import cache_directory
-from citebrief.neural.runtime import Kernel
+from citebrief.neural.runtime import Kernel, open_session
 from citebrief.progress import Progress
 
 GRAPH_VERSION = 1
@@ -45,15 +47,49 @@ class Converted:
 
 def converted(name: str, model_type: ModelType, kernel: Kernel, progress: Progress) -> Converted:
     """The graphs for a hub name or a folder. With these cached, neither the hub nor the checkpoint is needed."""
-    folder = cache_directory() / "models" / folder_name(name, model_type, kernel)
-    if not folder.exists():
-        from filelock import FileLock
+    write = partial(convert, name, model_type, kernel, progress)
+    return Converted(cached_folder(folder_name(name, model_type, kernel), write))
 
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                convert(name, model_type, kernel, folder, progress)
-    return Converted(folder)
+
+@cache
+def best_kernel() -> Kernel:
+    """The signed kernel is the faster wherever it is exact, so try it."""
+
+    def write(folder: Path) -> None:
+        from citebrief.neural.graph import write_probe
+
+        write_probe(folder / "probe.onnx")
+
+    probe = open_session(cached_folder("probe", write) / "probe.onnx")
+    (product,) = probe.run(None, {"rows": np.full((8, 64), 255, np.uint8)})
+    return Kernel.SIGNED if (product == 64 * 255 * 127).all() else Kernel.UNSIGNED
+
+
+def cached_folder(name: str, write: Callable[[Path], None]) -> Path:
+    folder = models_directory() / name
+    if folder.exists():
+        return folder
+    from filelock import FileLock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if folder.exists():  # another process wrote it meanwhile
+            return folder
+        draft = Path(f"{folder}.partial")
+        shutil.rmtree(draft, ignore_errors=True)  # left by a conversion that was killed
+        draft.mkdir()
+        try:
+            write(draft)
+            for path in draft.iterdir():
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+            return draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def models_directory() -> Path:
+    return Path(os.environ.get("CITEBRIEF_MODELS") or cache_directory() / "models")
 
 
 def folder_name(name: str, model_type: ModelType, kernel: Kernel) -> str:
@@ -65,23 +101,13 @@ def folder_name(name: str, model_type: ModelType, kernel: Kernel) -> str:
     return "-".join([re.sub(r"[^\w.-]", "_", source.name)[:60], kernel, digest])
 
 
-def convert(name: str, model_type: ModelType, kernel: Kernel, folder: Path, progress: Progress) -> None:
+def convert(name: str, model_type: ModelType, kernel: Kernel, progress: Progress, folder: Path) -> None:
     from citebrief.neural import architectures
     from citebrief.neural.checkpoint import fetch
 
     checkpoint = fetch(name, REVISIONS.get(name), model_type, progress)
     progress(f"Converting {name} for this CPU (once)", 0, 0)
-    draft = Path(f"{folder}.partial")
-    shutil.rmtree(draft, ignore_errors=True)  # left by a conversion that was killed
-    draft.mkdir()
-    try:
-        write = architectures.write_bart if model_type == "bart" else architectures.write_bert
-        write(checkpoint, draft, kernel)
-        (draft / "tokenizer.json").write_text(checkpoint.tokenizer().to_str(), encoding="utf-8")
-        (draft / "config.json").write_text(json.dumps(checkpoint.config), encoding="utf-8")
-        for path in draft.iterdir():
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
-        draft.rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    (folder / "tokenizer.json").write_text(checkpoint.tokenizer().to_str(), encoding="utf-8")
+    (folder / "config.json").write_text(json.dumps(checkpoint.config), encoding="utf-8")
+    write = architectures.write_bart if model_type == "bart" else architectures.write_bert
+    write(checkpoint, folder, kernel)

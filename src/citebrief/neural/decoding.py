@@ -27,7 +27,6 @@ class Row:
     allowed: Tokens | None = None  # the only tokens that may be written
     is_complete: Callable[[Sequence[int]], bool] = lambda written: False
     written: list[int] = field(default_factory=list)
-    confidence: list[float] = field(default_factory=list)
 
 
 def decode(model: Bart, rows: Sequence[Row]) -> None:

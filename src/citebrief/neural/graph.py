@@ -1,5 +1,6 @@
 """A small builder of ONNX graphs whose weights come from a checkpoint."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from onnx import TensorProto, helper, numpy_helper
 from citebrief.neural.checkpoint import Checkpoint
 from citebrief.neural.runtime import Kernel
 
-MICROSOFT = {"BiasGelu", "MatMulIntegerToFloat", "MatMulNBits", "MultiHeadAttention", "SkipLayerNormalization"}
-BLOCK = 128
+MICROSOFT = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
+STEP = np.array(1 / 127, np.float32)
+MIDDLE = np.array(128, np.uint8)
 PAGE = 4096
 Value = str | NDArray[Any]
 
@@ -20,8 +22,8 @@ Value = str | NDArray[Any]
 class Graph:
     """Weights go to disk as they are added, so that a conversion holds one tensor at a time."""
 
-    def __init__(self, path: Path, checkpoint: Checkpoint, kernel: Kernel) -> None:
-        self.path, self.checkpoint, self.kernel = path, checkpoint, kernel
+    def __init__(self, path: Path, checkpoint: Checkpoint, kernel: Kernel, mixing: int = 128) -> None:
+        self.path, self.checkpoint, self.kernel, self.mixing = path, checkpoint, kernel, mixing
         self.nodes: list[Any] = []
         self.inputs: list[Any] = []
         self.outputs: list[Any] = []
@@ -71,29 +73,27 @@ class Graph:
 
     def product(self, value: str, weight: NDArray[np.float32], bias: NDArray[np.float32] | None = None) -> str:
         """`value @ weight.T + bias`. Each row is quantized alone, so its result does not depend on its batch."""
-        biases = [] if bias is None else [bias]
-        if self.kernel is Kernel.BLOCKS:
-            outputs, inputs = weight.shape
-            levels, scales = quantize(np.pad(weight, [(0, 0), (0, -inputs % BLOCK)]).reshape(outputs, -1, BLOCK))
-            shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-            return self.op("MatMulNBits", value, levels, scales, "", "", *biases, **shape)
-        if self.kernel is Kernel.ROWS:
-            levels, scales = quantize(weight)
-            rows, row_scales = self.quantize_rows(value)
-            unit, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
-            result = self.op("MatMulIntegerToFloat", rows, levels.T, unit, scales, zero, zero)
-            result = self.op("Mul", result, row_scales)
-        else:
+        if self.kernel is Kernel.FLOAT:
             result = self.op("MatMul", value, weight.T)
-        return self.op("Add", result, *biases) if biases else result
+        else:
+            turn = rotation(weight.shape[1], self.mixing)
+            levels, scales = quantize((weight.reshape(-1, len(turn)) @ turn).reshape(weight.shape))
+            rows, row_scales = self.quantize_rows(value, turn)
+            if self.kernel is Kernel.SIGNED:
+                result = self.op("MatMulIntegerToFloat", rows, levels.T, STEP, scales, MIDDLE)
+            else:
+                shifted = levels.T.view(np.uint8) ^ MIDDLE
+                result = self.op("MatMulIntegerToFloat", rows, shifted, STEP, scales, MIDDLE, MIDDLE)
+            result = self.op("Mul", result, row_scales)
+        return result if bias is None else self.op("Add", result, bias)
 
-    def quantize_rows(self, value: str) -> tuple[str, str]:
+    def quantize_rows(self, value: str, turn: NDArray[np.float32]) -> tuple[str, str]:
         if value not in self.quantized:
-            largest = self.op("ReduceMax", self.op("Abs", value), np.array([-1]))
+            turned = self.op("MatMul", self.reshape(value, -1, len(turn)), turn)
+            turned = self.op("Reshape", turned, self.op("Shape", value))
+            largest = self.op("ReduceMax", self.op("Abs", turned), np.array([-1]))
             largest = self.op("Max", largest, np.array(1e-12, np.float32))
-            scaled = self.op("Div", value, largest)
-            rows = self.op("QuantizeLinear", scaled, np.array(1 / 127, np.float32), np.array(128, np.uint8))
-            self.quantized[value] = rows, largest
+            self.quantized[value] = self.op("QuantizeLinear", self.op("Div", turned, largest), STEP, MIDDLE), largest
         return self.quantized[value]
 
     def norm(self, value: str, residual: str, name: str) -> str:
@@ -107,15 +107,43 @@ class Graph:
         return self.norm(self.linear(hidden, contract), value, norm)
 
     def save(self) -> None:
-        graph = helper.make_graph(self.nodes, self.path.stem, self.inputs, self.outputs, self.constants)
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-        self.path.write_bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
+        write_model(helper.make_graph(self.nodes, self.path.stem, self.inputs, self.outputs, self.constants), self.path)
 
 
-def quantize(weight: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
-    """Unsigned levels around 128, with one scale for each run along the last axis."""
-    scales = np.maximum(np.abs(weight).max(axis=-1, keepdims=True), np.float32(1e-12)) / np.float32(127)
-    levels = weight / scales
-    np.rint(levels, out=levels)
-    levels += 128
-    return levels.astype(np.uint8), scales[..., 0]
+def rotation(width: int, mixing: int) -> NDArray[np.float32]:
+    """An orthogonal matrix that mixes each run of channels: a Hadamard matrix with random signs.
+
+    A few channels of a transformer are far larger than the rest, and would use up the 8 bits. Turning activations
+    and weights alike spreads them out, and leaves their product as it was.
+    """
+    size = math.gcd(width, mixing if width <= 1024 else mixing // 2)  # wide layers cost more to turn, and gain less
+    matrix = np.ones((1, 1))
+    while len(matrix) < size:
+        matrix = np.block([[matrix, matrix], [matrix, -matrix]])
+    signs = np.random.RandomState(0).choice([-1, 1], (size, 1))
+    return np.asarray(signs * matrix / size**0.5, np.float32)
+
+
+def quantize(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Levels from -127 to 127, and a scale for each output channel. Overwrites `weight`."""
+    scales = np.maximum(np.maximum(weight.max(axis=1), -weight.min(axis=1)), np.float32(1e-12)) / np.float32(127)
+    weight /= scales[:, None]
+    return np.rint(weight, out=weight).astype(np.int8), scales
+
+
+def write_probe(path: Path) -> None:
+    """A product that comes out wrong where the CPU's signed 8-bit instructions overflow."""
+    node = helper.make_node("MatMulInteger", ["rows", "weights"], ["product"])
+    graph = helper.make_graph(
+        [node],
+        "probe",
+        [helper.make_tensor_value_info("rows", TensorProto.UINT8, None)],
+        [helper.make_tensor_value_info("product", TensorProto.INT32, None)],
+        [numpy_helper.from_array(np.full((64, 64), 127, np.int8), "weights")],
+    )
+    write_model(graph, path)
+
+
+def write_model(graph: Any, path: Path) -> None:
+    opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+    path.write_bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())

@@ -6,8 +6,8 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from citebrief.neural.converted import RERANKER, Converted, converted
-from citebrief.neural.runtime import best_kernel, open_session
+from citebrief.neural.converted import RERANKER, Converted, best_kernel, converted
+from citebrief.neural.runtime import open_session
 from citebrief.progress import Progress, silent
 
 QUERY_TOKENS = 96

@@ -1,6 +1,5 @@
 """ONNX Runtime, set up for this CPU."""
 
-import importlib
 import os
 from enum import StrEnum
 from pathlib import Path
@@ -13,14 +12,9 @@ from citebrief.machine import available_cores
 class Kernel(StrEnum):
     """How a graph multiplies by its weights."""
 
-    BLOCKS = "blocks"  # 8 bits with a scale for each block of 128: the more exact, but fast only with dot-product units
-    ROWS = "rows"  # 8 bits with a scale for each row
+    SIGNED = "signed"  # 8 bits, for CPUs with dot-product instructions (VNNI, Arm)
+    UNSIGNED = "unsigned"  # 8 bits, for the rest: their signed instructions overflow
     FLOAT = "float"  # full precision, the reference for the other two
-
-
-def best_kernel() -> Kernel:
-    features = importlib.import_module("numpy._core._multiarray_umath").__cpu_features__
-    return Kernel.BLOCKS if features.get("AVX512VNNI") or features.get("ASIMDDP") else Kernel.ROWS
 
 
 def open_session(path: Path) -> Any:

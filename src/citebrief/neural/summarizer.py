@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from citebrief.neural.bart import Bart
-from citebrief.neural.converted import SUMMARIZER, converted
+from citebrief.neural.converted import SUMMARIZER, best_kernel, converted
 from citebrief.neural.decoding import Row, decode
-from citebrief.neural.runtime import Kernel, best_kernel
+from citebrief.neural.runtime import Kernel
 from citebrief.progress import Progress, silent
 
 STEERING = 3.0
