@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from citebrief.documents import Document, Place
 from citebrief.read.model import UnreadableError
@@ -61,6 +61,22 @@ def ranges(numbers: Sequence[int], noun: str) -> str:
     return f"{noun}{'s' if len(numbers) > 1 else ''} {listed}{rest}"
 
 
+class UniqueNames:
+    """Hands out each name once. Repeats become "name~2", "name~3"."""
+
+    def __init__(self) -> None:
+        self._uses: dict[str, int] = {}
+
+    def take(self, name: str) -> str:
+        """`name`, or the next free form of it."""
+        free = name
+        while free in self._uses:
+            self._uses[name] += 1
+            free = f"{name}~{self._uses[name]}"
+        self._uses[free] = 1
+        return free
+
+
 class Draft:
     """A document being put together. Each piece is cleaned as it is added, so the places' offsets stay true."""
 
@@ -82,14 +98,16 @@ class Draft:
         self._pieces.append(text)
         self._length += len(text)
 
-    def document(self, doc_id: str, title: str = "", **metadata: str) -> Document:
+    def document(self, doc_id: str, title: str = "", metadata: Mapping[str, str] | None = None) -> Document:
         """The finished document. Empty metadata is left out."""
-        known = {key: one_line(value) for key, value in metadata.items() if value}
+        known = {key: one_line(value) for key, value in (metadata or {}).items() if value}
         return Document(doc_id, "".join(self._pieces), one_line(title), known, tuple(self._places))
 
 
-def document(doc_id: str, paragraphs: Sequence[str], title: str = "", **metadata: str) -> Document:
+def document(
+    doc_id: str, paragraphs: Sequence[str], title: str = "", metadata: Mapping[str, str] | None = None
+) -> Document:
     """A document of paragraphs, with no places."""
     draft = Draft()
     draft.add("\n\n".join(filter(None, map(str.strip, paragraphs))))
-    return draft.document(doc_id, title, **metadata)
+    return draft.document(doc_id, title, metadata)

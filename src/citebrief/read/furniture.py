@@ -54,9 +54,7 @@ def remove_furniture(pages: list[Page], body: float) -> str:
         bare = PAGE_NUMBER.fullmatch(row.text)
         if count >= needed or (bare and (count > 1 or number == str(row.page.number))):
             printed[row.page.number] = number
-        elif sum(repeats[row.text, row.level + step] for step in (-1, 0, 1)) < needed:
-            continue
-        elif not row.outer and row.text.endswith((".", "?", "!")):
+        elif sum(repeats[row.text, row.level + step] for step in (-1, 0, 1)) < needed or (not row.outer and row.text.endswith((".", "?", "!"))):
             continue
         rest = [line for line in row.page.lines if all(line is not own for own in row.lines)]
         if rest or bare or row.outer:

@@ -43,7 +43,7 @@ class Page:
 def read(content: Content) -> Found:
     """One document."""
     page = parse(decode(content.data))
-    yield document(content.id, page.paragraphs, page.title or page.heading, date=page.date)
+    yield document(content.id, page.paragraphs, page.title or page.heading, {"date": page.date})
 
 
 def parse(markup: str, quote_mark: str = "") -> Page:

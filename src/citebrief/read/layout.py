@@ -82,7 +82,7 @@ def _reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
             band.append(line)
             continue
         left, right = [b for b in band if b.left < gutter], [b for b in band if b.left >= gutter]
-        if _is_prose(left) and _is_prose(right):
+        if _are_prose(left, right):
             band = _reading_order(left, depth + 1) + _reading_order(right, depth + 1)
         ordered += [*band, line] if line else band
         band = []
@@ -93,16 +93,17 @@ def _wide(*lines: Line) -> bool:
     return all(line.right - line.left > COLUMN_EMS * line.size for line in lines)
 
 
-def _is_prose(lines: list[Line]) -> bool:
-    """Whether lines are wide, wordy and run on from one to the next, as the cells of a table's column do not."""
-    if len(lines) < 2:
-        return False
-    wordy = sum(_wide(line) and (line.text.count(" ") > 1 or not line.text.isascii()) for line in lines)
-    running = sum(
-        not ends_sentence(a.text) and b.text[0].isalpha() and not b.text[0].isupper() for a, b in pairwise(lines)
-    )
-    stops = any("." in line.text or "," in line.text or not line.text.isascii() for line in lines)
-    return wordy > 0.7 * len(lines) and running >= 0.3 * (len(lines) - 1) and stops
+def _are_prose(*columns: list[Line]) -> bool:
+    """Whether the lines of each column are wide, wordy and run on from one to the next, as a table's cells do not."""
+    running = [sum(_runs_on(a.text, b.text) for a, b in pairwise(lines)) for lines in columns]
+    wordy = (sum(_wide(line) and (line.text.count(" ") > 1 or not line.text.isascii()) for line in c) for c in columns)
+    stops = any("." in line.text or "," in line.text or not line.text.isascii() for lines in columns for line in lines)
+    enough = all(running) and sum(running) >= 0.25 * sum(map(len, columns))
+    return enough and stops and all(count > 0.7 * len(lines) for count, lines in zip(wordy, columns, strict=True))
+
+
+def _runs_on(before: str, after: str) -> bool:
+    return not ends_sentence(before) and after[0].isalpha() and not after[0].isupper()
 
 
 def _whole_lines(pieces: list[Line], page: int) -> list[Line]:

@@ -32,7 +32,7 @@ def paged_document(doc_id: str, pages: list[Page], title: str = "", date: str = 
         for number, lines in groupby(paragraph, key=lambda line: line.page):
             first_glue, *parts = (part for line in lines for part in (next(glues), line.text))
             draft.add("".join(parts), labels[number], number, first_glue)
-    return draft.document(doc_id, title or _displayed_title(found, body) or header, date=date, header=header)
+    return draft.document(doc_id, title or _displayed_title(found, body) or header, {"date": date, "header": header})
 
 
 def _label(page: Page, has_labels: bool) -> str:

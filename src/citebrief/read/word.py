@@ -24,7 +24,7 @@ def read(content: Content) -> Found:
     paragraphs = walk.body()
     opening = parsed.blocks[0] if parsed.blocks else None
     heading = paragraphs[0] if paragraphs and opening and opening.kind == "heading" else ""
-    yield document(content.id, paragraphs, title or heading, date=date)
+    yield document(content.id, paragraphs, title or heading, {"date": date})
 
 
 class _Walk:

@@ -1,0 +1,69 @@
+"""CSV and TSV files, whatever their separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from citebrief.documents import Skipped
+from citebrief.read import grid
+from citebrief.read.clean import decode, ranges
+from citebrief.read.model import Content, Found
+from citebrief.read.records import is_usual_name
+
+SEPARATORS = ",;\t|"
+DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)  # as Excel allows on the first line
+SAMPLE_LINES = 200
+
+
+def read(content: Content) -> Found:
+    """A document for each row."""
+    csv.field_size_limit(2**31 - 1)
+    lines = io.StringIO(decode(content.data).replace("\0", ""), newline=None).readlines()
+    declared = DECLARED.fullmatch(lines[0]) if lines else None
+    if declared:
+        del lines[0]
+    separator = declared[1] if declared else _separator(lines[:SAMPLE_LINES], "\t" if content.suffix == ".tsv" else ",")
+    rows, unclosed = _rows(lines, separator)
+    yield from grid.documents(content, rows, separator=separator)
+    if unclosed:
+        yield Skipped(content.id, f"{ranges(unclosed, 'row')}: a quote is never closed, so the file may be cut short")
+
+
+def _separator(lines: list[str], usual: str) -> str:
+    """The separator that gives the most rows of one width, and a header that makes sense."""
+
+    def fit(separator: str) -> tuple[bool, float, bool]:
+        rows = [row for row in _rows(lines, separator)[0] if any(row)]
+        named = any(len(row) > 1 and any(map(is_usual_name, row)) for row in rows[:1])
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        share = max(widths.values(), default=0) / max(1, len(rows))
+        return named, share if share >= 0.5 or separator == usual else 0, separator == usual
+
+    if any(is_usual_name(line) and not set(line) & set(SEPARATORS) for line in lines[:1]) and fit(usual)[1] < 0.5:
+        return "\x1f"  # one column
+    return max("\t;|,", key=fit)
+
+
+def _rows(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:
+    """The rows, and the numbers of those with an open quote. A stray quote never swallows the rows after it."""
+    rows: list[list[str]] = []
+    unclosed = []
+    position = 0
+    while position < len(lines):
+        start = position
+        reader = csv.reader(
+            map(lines.__getitem__, range(start, len(lines))), delimiter=separator, strict=True, skipinitialspace=True
+        )
+        try:
+            for row in reader:
+                rows.append(row)
+                position = start + reader.line_num
+        except csv.Error as error:
+            plain = lines[position].rstrip("\n").split(separator)
+            fits = bool(rows) and len(plain) == len(rows[-1])
+            rows.append(plain if fits else next(csv.reader([lines[position]], delimiter=separator)))
+            if "end of data" in str(error):
+                unclosed.append(len(rows))
+            position += 1
+    return rows, unclosed
