@@ -1,0 +1,69 @@
+"""BM25 (Robertson and Zaragoza, 2009) over documents or passages, and the search for phrases."""
+
+from typing import Literal
+
+import numpy as np
+
+from citebrief.search.query import Phrase
+from citebrief.store.snapshot import Snapshot
+from citebrief.text.ragged import Array, find_sorted, ranges
+
+K1, B = 1.5, 0.75
+
+
+class Bm25:
+    """Weights are worked out at query time, since the statistics change whenever any segment does."""
+
+    def __init__(self, snapshot: Snapshot, level: Literal["document", "passage"]) -> None:
+        lengths = snapshot.joined(f"{level}.lengths", np.int32)
+        self.norms = (K1 * (1 - B + B * lengths * len(lengths) / max(lengths.sum(), 1))).astype(np.float32)
+        firsts = snapshot.first_documents if level == "document" else snapshot.first_passages
+        self._postings = [
+            (numbers, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], norms)
+            for segment, numbers, norms in zip(
+                snapshot.segments, snapshot.vocabulary.numbers, np.split(self.norms, firsts[1:-1]), strict=False
+            )
+        ]
+
+    def scores(self, terms: Array, weights: Array) -> Array:
+        """The score of every document or passage. The weights include the terms' IDF."""
+        parts = []
+        for numbers, offsets, all_rows, all_counts, norms in self._postings:
+            local = numbers.searchsorted(terms)
+            # A term that the segment lacks has an empty range.
+            starts = offsets[local]
+            lengths = offsets[numbers.searchsorted(terms, "right")] - starts
+            cells = ranges(starts, lengths)
+            rows, counts = all_rows[cells].astype(np.intp), all_counts[cells].astype(np.float32)
+            gains = weights.repeat(lengths) * (counts / (counts + norms[rows]))
+            parts.append(np.bincount(rows, gains, len(norms)).astype(float, copy=False))
+        return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0), *parts])
+
+
+def best(scores: Array, k: int, order: Array) -> Array:
+    """The positions of the k highest scores above zero, best first. `order` settles draws."""
+    found = (scores > 0).nonzero()[0]
+    if len(found) > k > 0:
+        values = scores[found]
+        found = found[values >= np.partition(values, -k)[-k]]
+    return found[np.lexsort((order[found], -scores[found]))[: max(k, 0)]]
+
+
+def phrase_passages(snapshot: Snapshot, phrase: Phrase) -> Array:
+    """A mask of the passages in which the phrase starts."""
+    mask = np.zeros(snapshot.first_passages[-1], bool)
+    for segment, numbers, first in zip(
+        snapshot.segments, snapshot.vocabulary.numbers, snapshot.first_passages, strict=False
+    ):
+        for terms in phrase:
+            local = find_sorted(numbers, terms)
+            if (local < 0).any():
+                continue
+            stream, passage_tokens = segment["stream"], segment["passage_tokens"]
+            starts = np.flatnonzero(stream[: max(len(stream) - len(local) + 1, 0)] == int(local[0]))
+            for shift, term in enumerate(local[1:].tolist(), 1):
+                starts = starts[stream[starts + shift] == term]
+            documents = passage_tokens[segment["document_passages"]]
+            unbroken = documents[documents.searchsorted(starts, "right")] >= starts + len(local)
+            mask[first + passage_tokens.searchsorted(starts[unbroken], "right") - 1] = True
+    return mask

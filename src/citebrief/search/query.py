@@ -1,0 +1,102 @@
+"""From the text of a query to weighted terms and conditions.
+
+The language of a query is never guessed. Each word is read in every language of the collection, and its readings
+share one weight, so that scores are comparable between languages.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from citebrief.store.snapshot import Snapshot
+from citebrief.text.ragged import Array
+from citebrief.text.stems import name_terms, stop_words
+from citebrief.text.words import Word, find_words
+
+_OPERAND = re.compile(r'(?<![^\s(])([+-]?)(?:["“„«]([^"“”»]*)["“”»]|(\S+))')
+_PART_WEIGHT = 0.3  # of "DEC" where the collection knows "DEC-0054", or of a character in a known pair
+
+# A run of words that a document must, or must not, hold: its terms in each language that has them all.
+Phrase = list[Array]
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: Array  # distinct numbers in the vocabulary
+    weights: Array  # with each term's IDF among documents
+    passage_weights: Array  # and among passages, which alone tell what is rare in a few long documents
+    required: Sequence[Phrase] = ()
+    forbidden: Sequence[Phrase] = ()
+
+
+def idf(frequency: Array, size: int) -> Array:
+    weights: Array = np.log1p((size - np.minimum(frequency, size) + 0.5) / (frequency + 0.5))
+    return weights
+
+
+def parse_query(snapshot: Snapshot, text: str, operators: bool = False) -> Query:
+    if not operators:
+        return Query(*_weigh(snapshot, list(find_words(text))))
+    wanted, required, forbidden = [], [], []
+    for sign, quoted, bare in _OPERAND.findall(text):
+        if sign == "-" and bare[:1] in tuple("-0123456789"):  # "--force" and "-40" are things to look for
+            sign = ""
+        words = list(find_words(quoted or bare))
+        if sign != "-":
+            wanted.append(quoted or bare)
+        if words and sign == "-":
+            forbidden.append(_phrase(snapshot, words))
+        elif words and (sign or quoted):
+            required.append(_phrase(snapshot, words))
+    return Query(*_weigh(snapshot, list(find_words(" ".join(wanted)))), required, forbidden)
+
+
+def readings(snapshot: Snapshot, words: Sequence[str]) -> Array:
+    """The term of each word (a column) in each language of the collection (a row), or -1."""
+    names = [name for language in snapshot.languages for name in name_terms(words, language)]
+    return snapshot.vocabulary.find(names).reshape(len(snapshot.languages), len(words))
+
+
+def content_readings(snapshot: Snapshot, words: Sequence[str]) -> Array:
+    """The same, with -1 for stop words too."""
+    table = readings(snapshot, words)
+    if not table.size:
+        return table
+    table[snapshot.vocabulary.document_frequency[table] == 0] = -1
+    if list(snapshot.languages) != ["en"]:
+        table[:, _stray_stop_words(words, list(snapshot.languages))] = -1
+    return table
+
+
+def _stray_stop_words(words: Sequence[str], languages: list[str]) -> list[bool]:
+    """A stray "the" is rare in German text, and would win. But "die" alone does not make "die hard" German."""
+    lists = [stop_words(language) for language in dict.fromkeys([*languages, "en"])]
+    votes = [len(stop.intersection(words)) for stop in lists]
+    leading = [stop for stop, count in zip(lists, votes, strict=True) if count == max(votes) >= 2]
+    return [any(word in stop for stop in leading) for word in words]
+
+
+def _weigh(snapshot: Snapshot, words: list[Word]) -> tuple[Array, Array, Array]:
+    table = content_readings(snapshot, [word.text for word in words])
+    known, vocabulary = table >= 0, snapshot.vocabulary
+    if not known.any():
+        return np.zeros(0, int), np.zeros(0), np.zeros(0)
+    documents = (vocabulary.document_frequency[table] * known).sum(axis=0)
+    passages = (vocabulary.passage_frequency[table] * known).sum(axis=0)
+    wholes = [word for word, count in zip(words, documents.tolist(), strict=True) if word.whole and count]
+    covered = {position for whole in wholes for position in range(whole.start, whole.end)}
+    shares = np.array([_PART_WEIGHT if word.start in covered and not word.whole else 1 for word in words])
+    slots: dict[int, int] = {}
+    cells = np.array([slots.setdefault(term, len(slots)) for term in table[known].tolist()])
+    columns = known.nonzero()[1]
+    return (
+        np.array(list(slots)),
+        np.bincount(cells, (shares * idf(documents, len(snapshot)))[columns]),
+        np.bincount(cells, (shares * idf(passages, snapshot.first_passages[-1]))[columns]),
+    )
+
+
+def _phrase(snapshot: Snapshot, words: list[Word]) -> Phrase:
+    return [row for row in readings(snapshot, [word.text for word in words]) if (row >= 0).all()]

@@ -1,0 +1,134 @@
+"""Everything that can be asked of a snapshot."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from citebrief.documents import Document, Skipped
+from citebrief.progress import Progress, silent
+from citebrief.search.bm25 import Bm25, best
+from citebrief.search.filter import EVERYTHING, Filter
+from citebrief.search.query import idf, parse_query
+from citebrief.search.results import Passage
+from citebrief.search.scope import Copies, scope_of
+from citebrief.search.space import Space
+from citebrief.store.memory import snapshot_of
+from citebrief.store.snapshot import Snapshot
+from citebrief.store.sources import Sources
+from citebrief.text.ragged import Array, ranges, row_numbers
+
+
+class Searcher:
+    """Safe to share between threads."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.scope = lru_cache(maxsize=16)(partial(scope_of, snapshot))
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.snapshot)
+
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.snapshot)
+
+    @cached_property
+    def document_bm25(self) -> Bm25:
+        return Bm25(self.snapshot, "document")
+
+    @cached_property
+    def passage_bm25(self) -> Bm25:
+        return Bm25(self.snapshot, "passage")
+
+    @cached_property
+    def document_order(self) -> Array:
+        """What settles equal scores, so that the order in which documents were indexed does not."""
+        return self.snapshot.joined("id_keys", np.uint64)
+
+    @cached_property
+    def passage_order(self) -> Array:
+        return self.document_order[row_numbers(self.snapshot.document_passages)]
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return self.snapshot.skipped
+
+    def document(self, doc_id: str) -> Document:
+        return self.snapshot.document(self.snapshot.number_of(doc_id))
+
+    def passages(self, query: str, k: int, where: Filter = EVERYTHING) -> list[Passage]:
+        """The best passages for a question. A document may give several, and its copies give none."""
+        parsed = parse_query(self.snapshot, query)
+        scores = self.passage_bm25.scores(parsed.terms, parsed.passage_weights) * self._distinct(where)
+        numbers = best(scores, k, self.passage_order)
+        return [self._passage(number, float(scores[number])) for number in numbers.tolist()]
+
+    def all_passages(self, where: Filter = EVERYTHING, most: int | None = None) -> list[Passage]:
+        """Passages spread evenly over the collection, in the order of document ids and then of the text."""
+        snapshot, allowed = self.snapshot, self._distinct(where)
+        ids = [doc_id for segment in snapshot.segments for doc_id in segment.strings("ids").all()]
+        order = np.array(sorted(range(len(ids)), key=ids.__getitem__), int)
+        numbers = ranges(snapshot.document_passages[order], np.diff(snapshot.document_passages)[order])
+        numbers = numbers[allowed[numbers]]
+        if most is not None and len(numbers) > most:
+            numbers = numbers[np.arange(most) * len(numbers) // max(most, 1)]
+        return [self._passage(number, 0.0) for number in numbers.tolist()]
+
+    def vectors(self, texts: Sequence[str], language: str | None = None) -> Array:
+        """A unit row for each text, or zeros where no word is known."""
+        return self.space.of_texts(texts, language)
+
+    def passage_frequency(self, terms: Sequence[str]) -> Array:
+        """How many passages hold each stem, in any language."""
+        languages, vocabulary = self.snapshot.languages, self.snapshot.vocabulary
+        if not languages:
+            return np.zeros(len(terms), int)
+        found = vocabulary.find([f"{language}:{stem}" for language in languages for stem in terms])
+        counts: Array = (vocabulary.passage_frequency[found] * (found >= 0)).reshape(len(languages), -1).sum(axis=0)
+        return counts
+
+    def idf(self, terms: Sequence[str]) -> Array:
+        """The weight of each stem among passages, or 0 for one that is unknown."""
+        frequency = self.passage_frequency(terms)
+        weights: Array = idf(frequency, self.snapshot.first_passages[-1]) * (frequency > 0)
+        return weights
+
+    def count_documents(self, where: Filter = EVERYTHING, matching: str | None = None) -> int:
+        """How many documents pass the filter, copies included, and hold a word of `matching` if it is given."""
+        allowed = self.scope(where).documents
+        if matching is not None:
+            parsed = parse_query(self.snapshot, matching)
+            allowed = allowed & (self.document_bm25.scores(parsed.terms, parsed.weights) > 0)
+        return int(allowed.sum())
+
+    @cached_property
+    def _texts(self) -> Array:
+        """A mask of the passages that hold both text and a term."""
+        filled = [np.diff(segment["passage_bytes"]) > 0 for segment in self.snapshot.segments]
+        return np.concatenate([np.zeros(0, bool), *filled]) & (self.snapshot.joined("passage.lengths", np.int32) > 0)
+
+    def _distinct(self, where: Filter) -> Array:
+        """A mask of the passages worth quoting, from one copy of each document."""
+        scope = self.scope(where)
+        documents = scope.documents.astype(np.int8)
+        self.copies.collapse(documents)
+        mask: Array = documents.view(bool).repeat(np.diff(self.snapshot.document_passages))
+        mask &= scope.passages & self._texts
+        return mask
+
+    def _passage(self, number: int, score: float) -> Passage:
+        snapshot = self.snapshot
+        home, document = snapshot.locate(int(snapshot.document_passages.searchsorted(number, "right")) - 1)
+        segment, local = snapshot.segments[home], number - snapshot.first_passages[home]
+        start = int(segment["passage_starts"][local])
+        end = start + len(segment.passage_text(local))
+        return Passage(
+            segment.strings("ids")[document], start, end, score, segment["passage_languages"][local].decode()
+        )
+
+
+def searcher_for(sources: Sources, progress: Progress = silent) -> Searcher:
+    """A searcher over documents, files and folders, which keeps nothing on disk."""
+    return Searcher(snapshot_of(sources, progress))

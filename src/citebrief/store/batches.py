@@ -1,0 +1,66 @@
+"""Grouping documents into segments of bounded size, and packing several at a time."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from citebrief.machine import available_cores
+from citebrief.store.packing import Entry
+
+SEGMENT_SIZE = 12_000_000  # characters: what a change to one file costs to analyse again
+_DOCUMENT_OVERHEAD = 100
+_MOST_THREADS = 4  # each holds about 250 MB
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Batch:
+    entries: list[Entry]
+    whole: bool = True  # False if its last source goes on in the next batch
+
+
+def batches(entries: Iterable[Entry]) -> Iterator[Batch]:
+    """Only a source that is too large for one segment is split, and then it shares its segments with no other."""
+    waiting: list[Entry] = []
+    room = SEGMENT_SIZE
+    for entry in entries:
+        sizes = [len(document.text) + len(document.title) + _DOCUMENT_OVERHEAD for document in entry.documents]
+        size = sum(sizes)
+        if waiting and size > room:
+            yield Batch(waiting)
+            waiting, room = [], SEGMENT_SIZE
+        if size > SEGMENT_SIZE:
+            yield from _split(entry, sizes)
+        else:
+            waiting.append(entry)
+            room -= size
+    if waiting:
+        yield Batch(waiting)
+
+
+def _split(entry: Entry, sizes: list[int]) -> Iterator[Batch]:
+    first, room = 0, SEGMENT_SIZE
+    for number, size in enumerate(sizes):
+        if size > room and number > first:
+            yield Batch([Entry(entry.source, entry.documents[first:number])], whole=False)
+            first, room = number, SEGMENT_SIZE
+        room -= size
+    yield Batch([Entry(entry.source, entry.documents[first:])])
+
+
+def in_parallel(work: Callable[[Batch], T], todo: Iterable[Batch]) -> Iterator[T]:
+    """Results in order, with a bounded number of batches in memory. NumPy lets go of the interpreter's lock."""
+    threads = min(available_cores(), _MOST_THREADS)
+    running: deque[Future[T]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            for batch in todo:
+                running.append(pool.submit(work, batch))
+                while running and (len(running) > threads or running[0].done()):
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)

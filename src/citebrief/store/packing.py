@@ -1,0 +1,107 @@
+"""From a batch of documents to the arrays of a segment. A pure function, so it can run on any thread or machine."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from citebrief.documents import Document
+from citebrief.store.arrays import encode, pack_strings
+from citebrief.store.manifest import Source
+from citebrief.text.analysis import ANALYSER, Analysis, analyse
+from citebrief.text.ragged import Array, offsets_of, row_numbers, run_starts
+from citebrief.text.stems import keys_of
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A source with its documents, or with those of them that fit in one segment."""
+
+    source: Source
+    documents: Sequence[Document]
+
+
+def pack_segment(entries: Sequence[Entry]) -> dict[str, Array]:
+    documents = [document for entry in entries for document in entry.documents]
+    return _pack_stored(entries, documents) | _pack_derived(documents)
+
+
+def _pack_stored(entries: Sequence[Entry], documents: Sequence[Document]) -> dict[str, Array]:
+    """The arrays that every later version must read. All the others can be made again from them."""
+    places = [place for document in documents for place in document.places]
+    return {
+        **pack_strings("analyser", [ANALYSER]),
+        **pack_strings("source_ids", [entry.source.id for entry in entries]),
+        **pack_strings("source_stamps", [entry.source.stamp for entry in entries]),
+        **pack_strings("source_skips", [json.dumps([e.source.to_json() for e in entries if e.source.skipped])]),
+        "source_documents": offsets_of([len(entry.documents) for entry in entries]),
+        **pack_strings("ids", [document.id for document in documents]),
+        **pack_strings("titles", [document.title for document in documents]),
+        **pack_strings("texts", [document.text for document in documents]),
+        **pack_strings("metadata", [json.dumps(dict(d.metadata)) if d.metadata else "{}" for d in documents]),
+        "document_places": offsets_of([len(document.places) for document in documents]),
+        "place_starts": np.array([place.start for place in places], np.int64),
+        "place_pages": np.array([place.page or 0 for place in places], np.int32),
+        **pack_strings("place_labels", [place.label for place in places]),
+    }
+
+
+def _pack_derived(documents: Sequence[Document]) -> dict[str, Array]:
+    analysis = analyse(documents)
+    dates = [str(document.metadata.get("date", "")).encode("ascii", "replace") for document in documents]
+    digests = [hashlib.sha256(encode(d.text.strip() or d.title)).digest()[:8] for d in documents]
+    return {
+        "id_keys": keys_of(document.id for document in documents),
+        "digests": np.frombuffer(b"".join(digests), "<u8"),
+        "dates": np.array(dates, "S10"),
+        **pack_strings("terms", analysis.terms),
+        **pack_strings("words", analysis.words),
+        "keys": analysis.keys,
+        "stop": analysis.stop,
+        "stream": analysis.stream,
+        "token_offsets": analysis.token_offsets,
+        "token_lengths": analysis.token_lengths,
+        "passage_tokens": analysis.passage_tokens,
+        "passage_starts": analysis.passage_starts,
+        "passage_bytes": _passage_bytes(documents, analysis),
+        "passage_languages": analysis.passage_languages,
+        "document_passages": analysis.document_passages,
+        **_postings(analysis),
+    }
+
+
+def _passage_bytes(documents: Sequence[Document], analysis: Analysis) -> Array:
+    """Offsets into the packed texts, so that a snippet does not cost the decoding of a whole book."""
+    starts, lengths = analysis.passage_starts.tolist(), []
+    for document, (first, last) in zip(documents, pairwise(analysis.document_passages.tolist()), strict=True):
+        text = document.text
+        spans = pairwise([*starts[first:last], len(text)])
+        lengths += [end - start if text.isascii() else len(encode(text[start:end])) for start, end in spans]
+    return offsets_of(lengths)
+
+
+def _postings(analysis: Analysis) -> dict[str, Array]:
+    """For each term, the passages and the documents that hold it, and how often."""
+    content = np.flatnonzero(~analysis.stop[analysis.stream])
+    passages = row_numbers(analysis.passage_tokens)[content]
+    size, terms = len(analysis.passage_starts), np.arange(len(analysis.keys) + 1)
+    dtype = np.uint32 if size * len(terms) < 1 << 32 else np.uint64  # the narrow type sorts twice as fast
+    cells = analysis.stream[content].astype(dtype) * dtype(size) + passages.astype(dtype)
+    cells.sort()
+    cell_terms = cells // dtype(size)
+    cell_passages = (cells - cell_terms * dtype(size)).astype(np.intp)
+    cell_documents = row_numbers(analysis.document_passages)[cell_passages]
+    passage_lengths = np.diff(content.searchsorted(analysis.passage_tokens)).astype(np.int32)
+    arrays = {
+        "passage.lengths": passage_lengths,
+        "document.lengths": np.add.reduceat(passage_lengths, analysis.document_passages[:-1]),
+    }
+    for level, rows in (("passage", cell_passages), ("document", cell_documents)):
+        firsts = run_starts(cells - cell_passages.astype(dtype) + rows.astype(dtype))
+        arrays[f"{level}.offsets"] = cell_terms[firsts].searchsorted(terms.astype(dtype)).astype(np.int32)
+        arrays[f"{level}.rows"] = rows[firsts].astype(np.uint16 if size < 1 << 16 else np.int32)
+        arrays[f"{level}.counts"] = np.minimum(np.diff(firsts, append=len(cells)), 255).astype(np.uint8)
+    return arrays

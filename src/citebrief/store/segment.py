@@ -1,0 +1,88 @@
+"""An immutable batch of documents, with their term streams and postings."""
+
+import json
+from collections.abc import Container, Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
+
+from citebrief.documents import Document, Place
+from citebrief.store.arrays import Strings
+from citebrief.store.manifest import Source
+from citebrief.store.packing import Entry, pack_segment
+from citebrief.text.analysis import ANALYSER
+from citebrief.text.ragged import Array
+
+
+class Segment:
+    """Documents, passages and terms are numbered from 0 within it. `packing` shows what each array holds."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._arrays = arrays
+        self._strings: dict[str, Strings] = {}
+
+    def __getitem__(self, name: str) -> Array:
+        return self._arrays[name]
+
+    def strings(self, name: str) -> Strings:
+        if name not in self._strings:
+            self._strings[name] = Strings(self._arrays, name)
+        return self._strings[name]
+
+    @property
+    def outdated(self) -> bool:
+        """Whether another analyser made its terms."""
+        return self.strings("analyser")[0] != ANALYSER
+
+    def analysed_again(self) -> "Segment":
+        return Segment(pack_segment(list(self.entries(self.stamps))))
+
+    @property
+    def text_size(self) -> int:
+        return int(self["texts.offsets"][-1] + self["titles.offsets"][-1])
+
+    @cached_property
+    def stamps(self) -> dict[str, str]:
+        """The stamp of each source, in the order of their documents."""
+        return dict(zip(self.strings("source_ids").all(), self.strings("source_stamps").all(), strict=True))
+
+    @cached_property
+    def partly_read(self) -> dict[str, Source]:
+        return {row[0]: Source.from_json(row) for row in json.loads(self.strings("source_skips")[0])}
+
+    @cached_property
+    def metadata(self) -> list[dict[str, str]]:
+        rows: list[dict[str, str]] = json.loads(f"[{','.join(self.strings('metadata').all())}]")
+        return rows
+
+    def entries(self, wanted: Container[str]) -> Iterator[Entry]:
+        """The wanted sources, with their documents."""
+        spans = pairwise(self["source_documents"].tolist())
+        for (source_id, stamp), (first, last) in zip(self.stamps.items(), spans, strict=True):
+            if source_id in wanted:
+                source = self.partly_read.get(source_id) or Source(source_id, stamp)
+                yield Entry(source, [self.document(number) for number in range(first, last)])
+
+    def document(self, number: int) -> Document:
+        first, last = self["document_places"][number : number + 2].tolist()
+        return Document(
+            id=self.strings("ids")[number],
+            text=self.strings("texts")[number],
+            title=self.strings("titles")[number],
+            metadata=json.loads(self.strings("metadata")[number]),
+            places=tuple(map(self._place, range(first, last))),
+        )
+
+    def source_id(self, document: int) -> str:
+        return self.strings("source_ids")[int(self["source_documents"].searchsorted(document, "right")) - 1]
+
+    def passage_text(self, passage: int) -> str:
+        return self.strings("texts").between(*self["passage_bytes"][passage : passage + 2].tolist())
+
+    def place_at(self, document: int, offset: int) -> Place | None:
+        first, last = self["document_places"][document : document + 2].tolist()
+        before = first < last and int(self["place_starts"][first:last].searchsorted(offset, "right"))
+        return self._place(first + before - 1) if before else None
+
+    def _place(self, number: int) -> Place:
+        page = int(self["place_pages"][number]) or None
+        return Place(int(self["place_starts"][number]), self.strings("place_labels")[number], page)

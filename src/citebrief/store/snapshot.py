@@ -1,0 +1,124 @@
+"""An index as it stood at one commit. It never changes, so threads share it freely, and it outlives its files."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from citebrief.documents import Document, Skipped
+from citebrief.errors import CitebriefError
+from citebrief.store.arrays import MappedArrays
+from citebrief.store.directory import damaged, require_index
+from citebrief.store.learning import NO_VECTORS
+from citebrief.store.manifest import Manifest, read_manifest
+from citebrief.store.segment import Segment
+from citebrief.store.vocabulary import Vocabulary
+from citebrief.text.ragged import Array, find_sorted, offsets_of
+from citebrief.text.stems import keys_of
+
+
+class Snapshot:
+    """Documents and passages are numbered through all segments, in order."""
+
+    def __init__(self, manifest: Manifest, segments: Sequence[Segment], vectors: Mapping[str, Array]) -> None:
+        self.manifest, self.stored_segments, self.vectors = manifest, segments, vectors
+        self.first_documents: list[int] = offsets_of([len(s["ids.offsets"]) - 1 for s in segments]).tolist()
+
+    def __len__(self) -> int:
+        return self.first_documents[-1]
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        """Those of another analyser are analysed again in memory, until a sync stores the result."""
+        return [segment.analysed_again() if segment.outdated else segment for segment in self.stored_segments]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.segments)
+
+    @cached_property
+    def first_passages(self) -> list[int]:
+        firsts: list[int] = offsets_of([segment["document_passages"][-1] for segment in self.segments]).tolist()
+        return firsts
+
+    @cached_property
+    def document_passages(self) -> Array:
+        """Offsets into the passages."""
+        return offsets_of(np.concatenate([np.zeros(0, int), *(np.diff(s["document_passages"]) for s in self.segments)]))
+
+    @cached_property
+    def passage_languages(self) -> Array:
+        return self.joined("passage_languages", "S2")
+
+    @cached_property
+    def languages(self) -> dict[str, int]:
+        """The number of passages in each language, the commonest first."""
+        counts = np.bincount(self.passage_languages.view("<u2")[self.joined("passage.lengths", np.int32) > 0])
+        codes = sorted(np.flatnonzero(counts).tolist(), key=lambda code: -counts[code])
+        return {code.to_bytes(2, "little").decode(): int(counts[code]) for code in codes}
+
+    @cached_property
+    def skipped(self) -> tuple[Skipped, ...]:
+        partly_read = {source.id: source for segment in self.stored_segments for source in segment.partly_read.values()}
+        entries = [entry for source in (*self.manifest.barren, *partly_read.values()) for entry in source.skipped]
+        return tuple(sorted([*self.manifest.unlisted, *entries], key=lambda entry: entry.path))
+
+    def joined(self, name: str, dtype: type | str) -> Array:
+        """One array of every segment, end to end."""
+        return np.concatenate([np.zeros(0, dtype), *(segment[name] for segment in self.segments)])
+
+    def locate(self, document: int) -> tuple[int, int]:
+        """The document's segment, and its number there."""
+        home = bisect_right(self.first_documents, document) - 1
+        return home, document - self.first_documents[home]
+
+    def find(self, doc_ids: Sequence[str]) -> Array:
+        """The number of each document, or -1."""
+        keys, numbers = self._sorted_ids
+        found: Array = numbers[find_sorted(keys, keys_of(doc_ids))]
+        return found
+
+    def number_of(self, doc_id: str) -> int:
+        number = int(self.find([doc_id])[0])
+        if number < 0:
+            raise CitebriefError(f"The index has no document {doc_id!r}. Use an id as `citebrief search` shows it.")
+        return number
+
+    def doc_id(self, number: int) -> str:
+        home, local = self.locate(number)
+        return self.stored_segments[home].strings("ids")[local]
+
+    def document(self, number: int) -> Document:
+        home, local = self.locate(number)
+        return self.stored_segments[home].document(local)
+
+    @cached_property
+    def _sorted_ids(self) -> tuple[Array, Array]:
+        keys = self.joined("id_keys", np.uint64)
+        order = keys.argsort()
+        return keys[order], np.append(order, -1)
+
+
+def load(directory: Path) -> Snapshot | None:
+    """The last commit, if there was one. It takes no lock."""
+    manifest = read_manifest(directory)
+    while manifest:
+        try:
+            segments = [Segment(MappedArrays(directory / name)) for name in manifest.segments]
+            vectors = MappedArrays(directory / manifest.vectors) if manifest.vectors else NO_VECTORS
+            return Snapshot(manifest, segments, vectors)
+        except FileNotFoundError as error:
+            previous, manifest = manifest, read_manifest(directory)  # a writer may have committed meanwhile
+            if manifest == previous:
+                raise damaged(Path(error.filename)) from error
+    return None
+
+
+def open_snapshot(directory: Path) -> Snapshot:
+    require_index(directory)
+    snapshot = load(directory)
+    if snapshot is None:
+        raise CitebriefError(f"The index in {directory} is not finished. Index the same paths again to resume it.")
+    return snapshot

@@ -1,0 +1,140 @@
+"""What the sources hold now: their stamps, found without opening a file, and their documents on demand."""
+
+import hashlib
+import os
+import time
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from citebrief.documents import Document, Skipped
+from citebrief.errors import CitebriefError
+from citebrief.progress import Progress
+from citebrief.read import Listing, SourceFile, discover, read_files, reader_signature
+from citebrief.read.folders import printable
+from citebrief.store.arrays import encode
+from citebrief.store.manifest import Root, Settings, Source
+from citebrief.store.packing import Entry
+
+Sources = Document | str | os.PathLike[str] | Iterable[Document | str | os.PathLike[str]]
+GIVEN = "given "  # opens the stamp of a Document that came from no file
+
+
+@dataclass
+class Survey:
+    settings: Settings
+    stamps: dict[str, str] = field(default_factory=dict)
+    files: dict[str, SourceFile] = field(default_factory=dict)
+    documents: Sequence[Document] = ()
+    unlisted: list[Skipped] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)  # prefixes of ids whose files may still be there
+
+    def entries(self, known: Container[str], barren: list[Source], progress: Progress) -> Iterator[Entry]:
+        """Read every source that is not known. Those that give no document are added to `barren`."""
+        documents = [document for document in self.documents if document.id not in known]
+        files = [file for file in self.files.values() if file.id not in known]
+        total = len(documents) + len(files)
+        for done, document in enumerate(documents):
+            progress("Reading", done, total)
+            yield Entry(Source(document.id, self.stamps[document.id]), [document])
+        _outwait_clock(files)
+        for done, reading in enumerate(read_files(files, self.settings.columns), len(documents) + 1):
+            progress("Reading", done, total)
+            stamp = "" if reading.retry else self.stamps[reading.file.id]
+            source = Source(reading.file.id, stamp, tuple(reading.skipped))
+            if reading.documents:
+                yield Entry(source, reading.documents)
+            else:
+                barren.append(source)
+
+
+def split_sources(sources: Sources) -> tuple[list[Path], list[Document]]:
+    paths, documents = [], []
+    for source in [sources] if isinstance(sources, Document | str | os.PathLike) else sources:
+        if isinstance(source, Document):
+            if not all(isinstance(value, str) for value in (source.id, source.text, source.title)):
+                raise CitebriefError(f"The id, text and title of document {source.id!r} must be strings.")
+            documents.append(_with_text_metadata(source))
+        elif isinstance(source, str | os.PathLike) and os.fspath(source):
+            paths.append(Path(source).expanduser())
+        else:
+            raise CitebriefError(f"A source is a Document, a file or a folder, not {source!r:.60}.")
+    return paths, documents
+
+
+def survey(settings: Settings, documents: Sequence[Document], directory: Path | None = None) -> Survey:
+    """Stamp every source. Files in `directory`, the index's own, are none."""
+    found = Survey(settings)
+    reader = hashlib.sha256(ascii((reader_signature(), settings.columns)).encode()).hexdigest()[:8]
+    own = os.path.realpath(directory) + os.sep if directory else ()
+    roots, seen = [], set()
+    for root in settings.roots:
+        listing = _list(root, settings, remembered=directory is not None)
+        roots.append(_checked(root, listing))
+        found.unlisted += listing.skipped
+        found.unreadable += listing.unreadable
+        for file in listing.files:
+            if file.path not in seen and not file.path.startswith(own):  # roots may overlap
+                seen.add(file.path)
+                found.files[file.id] = file
+                found.stamps[file.id] = f"{file.size} {file.mtime_ns} {file.ctime_ns} {reader}"
+    found.settings = replace(settings, roots=tuple(roots))
+    for document in documents:
+        if document.id in found.stamps:
+            raise CitebriefError(f"Two sources have the id {document.id!r}. Give each document an id of its own.")
+        found.stamps[document.id] = _stamp(document)
+    found.documents = documents
+    return found
+
+
+def _with_text_metadata(document: Document) -> Document:
+    if all(isinstance(key, str) and isinstance(value, str) for key, value in document.metadata.items()):
+        return document
+    return replace(document, metadata={str(k): str(v) for k, v in document.metadata.items() if v is not None})
+
+
+def _stamp(document: Document) -> str:
+    digest = hashlib.sha256(ascii((document.title, sorted(document.metadata.items()), document.places)).encode())
+    digest.update(encode(document.text))
+    return GIVEN + digest.hexdigest()[:24]
+
+
+def _list(root: Root, settings: Settings, remembered: bool) -> Listing:
+    path = Path(root.path)
+    if remembered and root.identity and not path.exists():
+        raise _gone(root, "is missing")
+    listing = discover(path, settings.include, settings.exclude)
+    plain = printable(path.name)
+    if plain == root.name:
+        return listing
+    return Listing(
+        [replace(file, id=root.name + file.id.removeprefix(plain)) for file in listing.files],
+        [replace(entry, path=root.name + entry.path.removeprefix(plain)) for entry in listing.skipped],
+        [root.name + prefix.removeprefix(plain) for prefix in listing.unreadable],
+    )
+
+
+def _checked(root: Root, listing: Listing) -> Root:
+    """An unplugged drive leaves its mount point behind, which must not pass for a folder whose files were deleted."""
+    path = Path(root.path)
+    status = path.stat()
+    identity = f"{status.st_dev} {status.st_ino}" if path.is_dir() else "file"
+    if listing.files:
+        return replace(root, identity=identity)
+    if root.identity not in ("", identity) and path.is_dir() and not any(path.iterdir()):
+        raise _gone(root, "is empty, and is not the folder that was indexed")
+    return root
+
+
+def _gone(root: Root, state: str) -> CitebriefError:
+    return CitebriefError(
+        f"{root.path} {state}. The index is unchanged: plug the drive in, or take the path out "
+        "with `citebrief forget PATH` (or `citebrief index --index DIR --drop PATH`)."
+    )
+
+
+def _outwait_clock(files: Sequence[SourceFile]) -> None:
+    """A file written twice in one tick of its file system's clock keeps its stamp. Let the tick pass, then read."""
+    now = time.time_ns()
+    ticks = [(file.mtime_ns, 2 * 10**9 if file.ctime_ns % 10**7 == 0 else 2 * 10**7) for file in files]
+    time.sleep(max([0, *(written + tick - now for written, tick in ticks if written <= now)]) / 1e9)

@@ -1,0 +1,67 @@
+"""One numbering for the terms of all segments."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from citebrief.store.segment import Segment
+from citebrief.text.ragged import Array, find_sorted, run_starts
+from citebrief.text.stems import keys_of
+
+
+class Vocabulary:
+    """Terms are numbered in the order of their keys, which the order of documents does not change."""
+
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self._segments = segments
+        keys = np.sort(np.concatenate([np.zeros(0, np.uint64), *(segment["keys"] for segment in segments)]))
+        self.keys = keys[run_starts(keys)]
+        # For each segment, the number here of each of its terms.
+        self.numbers = [self.keys.searchsorted(segment["keys"]) for segment in segments]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def find(self, terms: Sequence[str]) -> Array:
+        """The number of each term, or -1."""
+        return find_sorted(self.keys, keys_of(terms))
+
+    @cached_property
+    def document_frequency(self) -> Array:
+        """Zero for a stop word."""
+        return self._frequency("document")
+
+    @cached_property
+    def passage_frequency(self) -> Array:
+        return self._frequency("passage")
+
+    def terms(self, numbers: Array) -> list[str]:
+        """Names such as `en:attack`: the language, then the stem."""
+        return self._strings("terms", numbers)
+
+    def words(self, numbers: Array) -> list[str]:
+        """A common whole word for each term."""
+        return self._strings("words", numbers)
+
+    def _frequency(self, level: str) -> Array:
+        total = np.zeros(len(self), np.int32)
+        for segment, numbers in zip(self._segments, self.numbers, strict=True):
+            total[numbers] += np.diff(segment[f"{level}.offsets"])
+        return total
+
+    def _strings(self, table: str, numbers: Array) -> list[str]:
+        homes, locals_ = self._homes[:, numbers].tolist()
+        tables = [segment.strings(table) for segment in self._segments]
+        return [tables[home][local] for home, local in zip(homes, locals_, strict=True)]
+
+    @cached_property
+    def _homes(self) -> Array:
+        """The segment that uses each term most, and the term's number in it."""
+        homes, most = np.zeros((2, len(self)), np.int32), np.full(len(self), -1)
+        for home, (segment, numbers) in enumerate(zip(self._segments, self.numbers, strict=True)):
+            uses = np.diff(segment["passage.offsets"])
+            better = np.flatnonzero(uses > most[numbers])
+            most[numbers[better]] = uses[better]
+            homes[0, numbers[better]], homes[1, numbers[better]] = home, better
+        return homes

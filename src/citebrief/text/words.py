@@ -1,0 +1,85 @@
+"""The rules that turn text into words: identifiers, clitics, and scripts that use no spaces."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+_UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ]&&[\p{L}\p{N}]]"
+_LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*+(?:(?:\+\+|#)(?<!\d#)(?!\p{{L}}))?"
+_COMPOUND = regex.compile(rf"(?V1)((?:{_UNSPACED}[\p{{M}}ﾞﾟ]*+)++)|{_RUN}(?:(?:[\-‐‑.'’]|_++){_RUN})*+")
+_PART = regex.compile(rf"(?V1){_RUN}")
+_CHARACTER = regex.compile(r".[\p{M}ﾞﾟ]*+")
+_IDENTIFIER = regex.compile(r"[\d_]")
+_INITIALS = regex.compile(r"\p{L}(?:\.\p{L})+")
+_CLITIC = regex.compile(r"(?i)(n['’]t|['’](?:s|d|ll|m|re|ve))$")
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+|(?<=е)\u0308")
+_PLAIN_SIGNS = str.maketrans("‐‑’", "--'", "\u00ad\u200c\u200d")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+is_unspaced = regex.compile(rf"(?V1){_UNSPACED}").match
+
+
+class Word(NamedTuple):
+    """A word in lower case, and where it stands. A whole (an identifier, a pair of characters) overlaps its parts."""
+
+    text: str
+    start: int
+    end: int
+    whole: bool = False
+
+
+def find_words(text: str) -> Iterator[Word]:
+    """The words of a text, in order of their starts."""
+    for found in _COMPOUND.finditer(text):
+        compound, (start, end) = found[0], found.span()
+        if found[1]:
+            yield from _characters_and_pairs(text, start, end)
+        elif compound.isalnum():
+            yield Word(_normal(compound), start, end)
+        elif _INITIALS.fullmatch(compound):
+            yield Word(_normal(compound).replace(".", ""), start, end)
+        else:
+            yield from _parts(text, start, end)
+
+
+def without_accents(word: str) -> str:
+    """The word as it is typed on a keyboard that has no accents."""
+    if word.isascii():
+        return word
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word))).translate(_PLAIN_LETTERS)
+
+
+def _normal(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFKC", word).casefold().translate(_PLAIN_SIGNS)
+
+
+def _parts(text: str, start: int, end: int) -> Iterator[Word]:
+    if clitic := _CLITIC.search(text, start, end):
+        if clitic[0][0] in "nN":
+            yield Word("not", start, end)
+            return
+        end = clitic.start()
+    parts = list(_PART.finditer(text, start, end))
+    if len(parts) > 1 and _IDENTIFIER.search(text, start, end):
+        yield Word(_normal(text[start:end]), start, end, whole=True)
+    for part in parts:
+        word = _normal(part[0])
+        elided = part.end() < end and text[part.end()] in "'’" and (len(word) == 1 or word in _LONG_ELISIONS)
+        yield Word(word + "'" * elided, *part.span())
+
+
+_LONG_ELISIONS = frozenset({"qu", "jusqu", "lorsqu", "un", "all", "dall", "dell", "nell", "sull"})
+
+
+def _characters_and_pairs(text: str, start: int, end: int) -> Iterator[Word]:
+    previous = None
+    for found in _CHARACTER.finditer(text, start, end):
+        character = Word(_normal(found[0]), *found.span())
+        if previous:
+            yield Word(previous.text + character.text, previous.start, character.end, whole=True)
+        yield character
+        previous = character
