@@ -1,4 +1,4 @@
-"""A filter applied to a snapshot, and the rule that copies count once."""
+"""A filter applied to a snapshot."""
 
 import fnmatch
 import os
@@ -10,23 +10,36 @@ from pathlib import Path
 import numpy as np
 
 from citebrief.errors import CitebriefError
+from citebrief.search.copies import Copies
 from citebrief.search.filter import Filter
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.ragged import Array, run_starts
+from citebrief.text.ragged import Array
 
 
 @dataclass(frozen=True)
 class Scope:
     """Masks of what a filter lets through."""
 
+    snapshot: Snapshot
+    copies: Copies
     documents: Array
     passages: Array
 
+    @cached_property
+    def quotable(self) -> Array:
+        """The passages that hold both text and a term, from one copy of each document."""
+        snapshot, documents = self.snapshot, self.documents.astype(np.int8)
+        self.copies.collapse(documents)
+        mask: Array = documents.view(bool).repeat(np.diff(snapshot.document_passages)) & self.passages
+        mask &= np.concatenate([mask[:0], *(np.diff(segment["passage_bytes"]) > 0 for segment in snapshot.segments)])
+        mask &= snapshot.joined("passage.lengths", np.int32) > 0
+        return mask
 
-def scope_of(snapshot: Snapshot, where: Filter) -> Scope:
+
+def scope_of(snapshot: Snapshot, copies: Copies, where: Filter) -> Scope:
     documents = np.ones(len(snapshot), bool)
     if not len(snapshot):
-        return Scope(documents, documents)
+        return Scope(snapshot, copies, documents, documents)
     if where.paths:
         documents &= _on_paths(snapshot, where)
     if where.since or where.until:
@@ -39,7 +52,7 @@ def scope_of(snapshot: Snapshot, where: Filter) -> Scope:
     if where.language:
         passages &= snapshot.passage_languages == where.language.encode()
         documents = np.logical_or.reduceat(passages, snapshot.document_passages[:-1])
-    return Scope(documents, passages)
+    return Scope(snapshot, copies, documents, passages)
 
 
 def id_of_path(snapshot: Snapshot, path: str | Path) -> str | None:
@@ -84,29 +97,6 @@ def _with_value(snapshot: Snapshot, key: str, value: str) -> Array:
         listed = f"The fields are: {', '.join(sorted(known)[:30])}." if known else "The documents have no metadata."
         raise CitebriefError(f"No document has the field {key!r}. {listed}")
     wanted = value.strip().casefold()
-    return np.any([[row.get(name, "").strip().casefold() == wanted for row in rows] for name in names], axis=0)
-
-
-class Copies:
-    """Documents with the same text. All are kept, and the best-scoring one stands for the others in a result."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self.digests = snapshot.joined("digests", np.uint64)
-
-    @cached_property
-    def _members(self) -> Array:
-        """Documents that have a copy, grouped. The shortest id leads, as "plan.txt" does "plan (copy).txt"."""
-        order = self.digests.argsort()
-        sizes = np.diff(run_starts(self.digests[order]), append=len(order))
-        members = order[(sizes > 1).repeat(sizes)]
-        ids = [self._snapshot.doc_id(number) for number in members.tolist()]
-        members = members[sorted(range(len(ids)), key=lambda i: (len(ids[i]), ids[i]))]
-        return members[self.digests[members].argsort(kind="stable")]
-
-    def collapse(self, scores: Array) -> None:
-        """Set to zero the score of each copy but one."""
-        if len(self._members):
-            scored = self._members[scores[self._members] > 0]
-            scored = scored[np.lexsort((-scores[scored], self.digests[scored]))]
-            scores[scored[1:][self.digests[scored[1:]] == self.digests[scored[:-1]]]] = 0
+    return np.asarray(
+        np.any([[row.get(name, "").strip().casefold() == wanted for row in rows] for name in names], axis=0)
+    )

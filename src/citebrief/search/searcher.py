@@ -1,6 +1,6 @@
 """Everything that can be asked of a snapshot."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -8,10 +8,11 @@ import numpy as np
 from citebrief.documents import Document, Skipped
 from citebrief.progress import Progress, silent
 from citebrief.search.bm25 import Bm25, best
+from citebrief.search.copies import Copies
 from citebrief.search.filter import EVERYTHING, Filter
 from citebrief.search.query import idf, parse_query
 from citebrief.search.results import Passage
-from citebrief.search.scope import Copies, scope_of
+from citebrief.search.scope import scope_of
 from citebrief.search.space import Space
 from citebrief.store.memory import snapshot_of
 from citebrief.store.snapshot import Snapshot
@@ -24,15 +25,12 @@ class Searcher:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.scope = lru_cache(maxsize=16)(partial(scope_of, snapshot))
+        self.copies = Copies(snapshot)
+        self.scope = lru_cache(maxsize=16)(partial(scope_of, snapshot, self.copies))
 
     @cached_property
     def space(self) -> Space:
         return Space(self.snapshot)
-
-    @cached_property
-    def copies(self) -> Copies:
-        return Copies(self.snapshot)
 
     @cached_property
     def document_bm25(self) -> Bm25:
@@ -58,16 +56,19 @@ class Searcher:
     def document(self, doc_id: str) -> Document:
         return self.snapshot.document(self.snapshot.number_of(doc_id))
 
+    def documents(self, where: Filter = EVERYTHING) -> Iterator[Document]:
+        return map(self.snapshot.document, np.flatnonzero(self.scope(where).documents).tolist())
+
     def passages(self, query: str, k: int, where: Filter = EVERYTHING) -> list[Passage]:
         """The best passages for a question. A document may give several, and its copies give none."""
         parsed = parse_query(self.snapshot, query)
-        scores = self.passage_bm25.scores(parsed.terms, parsed.passage_weights) * self._distinct(where)
+        scores = self.passage_bm25.scores(parsed.terms, parsed.passage_weights) * self.scope(where).quotable
         numbers = best(scores, k, self.passage_order)
         return [self._passage(number, float(scores[number])) for number in numbers.tolist()]
 
     def all_passages(self, where: Filter = EVERYTHING, most: int | None = None) -> list[Passage]:
         """Passages spread evenly over the collection, in the order of document ids and then of the text."""
-        snapshot, allowed = self.snapshot, self._distinct(where)
+        snapshot, allowed = self.snapshot, self.scope(where).quotable
         ids = [doc_id for segment in snapshot.segments for doc_id in segment.strings("ids").all()]
         order = np.array(sorted(range(len(ids)), key=ids.__getitem__), int)
         numbers = ranges(snapshot.document_passages[order], np.diff(snapshot.document_passages)[order])
@@ -102,21 +103,6 @@ class Searcher:
             parsed = parse_query(self.snapshot, matching)
             allowed = allowed & (self.document_bm25.scores(parsed.terms, parsed.weights) > 0)
         return int(allowed.sum())
-
-    @cached_property
-    def _texts(self) -> Array:
-        """A mask of the passages that hold both text and a term."""
-        filled = [np.diff(segment["passage_bytes"]) > 0 for segment in self.snapshot.segments]
-        return np.concatenate([np.zeros(0, bool), *filled]) & (self.snapshot.joined("passage.lengths", np.int32) > 0)
-
-    def _distinct(self, where: Filter) -> Array:
-        """A mask of the passages worth quoting, from one copy of each document."""
-        scope = self.scope(where)
-        documents = scope.documents.astype(np.int8)
-        self.copies.collapse(documents)
-        mask: Array = documents.view(bool).repeat(np.diff(self.snapshot.document_passages))
-        mask &= scope.passages & self._texts
-        return mask
 
     def _passage(self, number: int, score: float) -> Passage:
         snapshot = self.snapshot

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from citebrief.search.query import idf, readings
+from citebrief.search.results import RelatedWord
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, find_sorted, offsets_of
 from citebrief.text.words import find_words
@@ -39,15 +40,20 @@ class Space:
         return unit_rows(weights[rows >= 0].astype(np.float32) @ self.matrix[rows[rows >= 0]])
 
     def of_texts(self, texts: Sequence[str], language: str | None = None) -> Array:
-        words = [[word.text for word in find_words(text)] for text in texts]
-        terms = self._likeliest_terms([word for found in words for word in found], language)
         vectors = np.zeros((len(texts), self.matrix.shape[1]), np.float32)
-        for row, (start, end) in enumerate(pairwise(offsets_of([len(found) for found in words]).tolist())):
-            known, counts = np.unique(terms[start:end][terms[start:end] >= 0], return_counts=True)
+        for row, terms in enumerate(self.likeliest_terms(texts, language)):
+            known, counts = np.unique(terms, return_counts=True)
             vectors[row] = self.of_terms(known, counts * self.idf[known])
         return vectors
 
-    def _likeliest_terms(self, words: list[str], language: str | None) -> Array:
+    def likeliest_terms(self, texts: Sequence[str], language: str | None = None) -> list[Array]:
+        """The known terms of each text."""
+        words = [[word.text for word in find_words(text)] for text in texts]
+        terms = self._likeliest([word for found in words for word in found], language)
+        spans = pairwise(offsets_of([len(found) for found in words]).tolist())
+        return [terms[start:end][terms[start:end] >= 0] for start, end in spans]
+
+    def _likeliest(self, words: list[str], language: str | None) -> Array:
         """Each word's reading in `language`, or else the reading that the collection uses most."""
         snapshot, distinct = self._snapshot, {word: number for number, word in enumerate(dict.fromkeys(words))}
         table = readings(snapshot, list(distinct))
@@ -65,7 +71,7 @@ class Space:
     def _passages_by_language(self) -> Array:
         return np.array(list(self._snapshot.languages.values()))[:, None]
 
-    def related(self, word: str, k: int, language: str | None) -> list[tuple[str, float]]:
+    def related(self, word: str, k: int, language: str | None) -> list[RelatedWord]:
         """The nearest whole words, with their cosines."""
         snapshot, target = self._snapshot, self.of_texts([word])[0]
         if not target.any():
@@ -83,7 +89,7 @@ class Space:
                     found.setdefault(spelling, cosine)
             if len(found) >= k:
                 break
-        return list(found.items())[:k]
+        return [RelatedWord(*pair) for pair in found.items()][: max(k, 0)]
 
     def words_and_vectors(self) -> tuple[list[str], Array]:
         """The commonest first. A word that two languages share has its language in front in the rarer."""

@@ -46,7 +46,7 @@ class MappedArrays(Mapping[str, Array]):
             magic, length, checksum = _PREAMBLE.unpack(preamble)
             if magic != _MAGIC or zlib.crc32(header := file.read(min(length, 1 << 20))) != checksum:
                 raise damaged(path)
-            self._header = json.loads(header)
+            self._header: dict[str, tuple[str, list[int], int, int]] = json.loads(header)
             self._start = _PREAMBLE.size + length
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         for dtype, shape, offset, _ in self._header.values():

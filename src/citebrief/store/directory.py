@@ -36,8 +36,12 @@ def damaged(path: Path) -> CitebriefError:
     )
 
 
+def is_index(directory: Path) -> bool:
+    return (directory / MARKER).is_file()
+
+
 def require_index(directory: Path) -> None:
-    if not (directory / MARKER).is_file():
+    if not is_index(directory):
         raise CitebriefError(f"There is no index in {directory}. Make one with `citebrief index PATH`.")
 
 
@@ -47,7 +51,7 @@ def claim(directory: Path) -> None:
         raise CitebriefError(f"{directory} is a file. Name a new or empty directory for the index.")
     directory.mkdir(0o700, parents=True, exist_ok=True)
     names = {entry.name for entry in directory.iterdir()} - _DESKTOP_LITTER
-    if names and not (directory / MARKER).is_file():
+    if names and not is_index(directory):
         raise CitebriefError(f"{directory} holds other files. Name a new or empty directory for the index.")
     directory.chmod(0o700)
     (directory / MARKER).touch(0o600)

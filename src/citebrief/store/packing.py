@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def _postings(analysis: Analysis) -> dict[str, Array]:
     content = np.flatnonzero(~analysis.stop[analysis.stream])
     passages = row_numbers(analysis.passage_tokens)[content]
     size, terms = len(analysis.passage_starts), np.arange(len(analysis.keys) + 1)
-    dtype = np.uint32 if size * len(terms) < 1 << 32 else np.uint64  # the narrow type sorts twice as fast
+    dtype: type[Any] = np.uint32 if size * len(terms) < 1 << 32 else np.uint64  # narrow sorts twice as fast
     cells = analysis.stream[content].astype(dtype) * dtype(size) + passages.astype(dtype)
     cells.sort()
     cell_terms = cells // dtype(size)

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import Stemmer
 
 from citebrief.documents import Document
 from citebrief.text.detection import detect_languages
 from citebrief.text.passages import cut_passages
 from citebrief.text.ragged import Array, offsets_of, row_numbers, run_starts
-from citebrief.text.stems import is_stop_term, keys_of, name_terms
+from citebrief.text.stems import SNOWBALL_VERSION, is_stop_term, keys_of, name_terms
 from citebrief.text.tokens import Characters, Tokens, tokenize
 
 # Raise the number with any change to words, stop words, passages or languages: stored text is then analysed again.
-ANALYSER = f"1, Snowball {Stemmer.version()}"
+ANALYSER = f"1, Snowball {SNOWBALL_VERSION}"
 NO_OFFSET = np.iinfo(np.uint16).max
 
 

@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 import numpy.typing as npt
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 from citebrief.text.stopwords import STOP_WORDS
 from citebrief.text.words import find_words, without_accents
 
+SNOWBALL_VERSION: str = Stemmer.version()
 # Text in these languages borrows its Latin words from English.
 _UNSPACED_LANGUAGES = frozenset({"zh", "ja", "ko", "th", "lo", "km", "my"})
 _SNOWBALL_LANGUAGES = frozenset(

@@ -1,0 +1,160 @@
+"""The public face of citebrief. It holds no logic of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from citebrief.documents import Document
+from citebrief.progress import Progress, silent
+from citebrief.search import EVERYTHING, Filter, Hit, RelatedWord, Searcher, searcher_for
+from citebrief.search.ranking import Feedback, Request, search
+from citebrief.store.report import Changes, Report, report_on
+from citebrief.store.settings import IndexOptions
+from citebrief.store.snapshot import Snapshot, open_snapshot
+from citebrief.store.sources import Sources
+from citebrief.store.sync import sync
+from citebrief.text.ragged import Array
+
+if TYPE_CHECKING:
+    from citebrief.brief import Brief, BriefStream
+
+__all__ = ["Feedback", "Filter", "Index", "IndexOptions", "ask", "ask_stream"]
+
+
+class Index:
+    """A stored index as it stood when it was built or opened. It never changes, and threads may share it."""
+
+    def __init__(self, directory: Path, snapshot: Snapshot, changes: Changes) -> None:
+        self.directory = directory
+        self.searcher = Searcher(snapshot)
+        self._changes = changes
+
+    @classmethod
+    def build(
+        cls,
+        directory: str | PathLike[str],
+        sources: Sources | None = None,
+        ties: Iterable[Mapping[str, str]] | None = None,
+        *,
+        options: IndexOptions | None = None,
+        progress: Progress = silent,
+    ) -> Index:
+        """Create the index, or bring it up to date.
+
+        Files and folders add to those that it remembers. Documents replace those that it was given before.
+        """
+        path = Path(directory).expanduser().absolute()
+        return cls(path, *sync(path, sources, options or IndexOptions(), ties, progress))
+
+    @classmethod
+    def open(cls, directory: str | PathLike[str]) -> Index:
+        """The index as it is stored, without a look at its sources."""
+        path = Path(directory).expanduser().absolute()
+        return cls(path, open_snapshot(path), Changes())
+
+    @cached_property
+    def report(self) -> Report:
+        return report_on(self.directory, self.searcher.snapshot, self._changes)
+
+    def document(self, doc_id: str) -> Document:
+        return self.searcher.document(doc_id)
+
+    def documents(self, where: Filter = EVERYTHING) -> Iterator[Document]:
+        """Every document that passes the filter, copies included."""
+        return self.searcher.documents(where)
+
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        language: str | None = None,
+        rerank: bool = False,
+        operators: bool = False,
+        *,
+        where: Filter = EVERYTHING,
+        feedback: Feedback | None = None,
+        progress: Progress = silent,
+    ) -> list[Hit]:
+        """The best documents. With `operators`, the query may hold "a phrase", +word and -word."""
+        where = replace(where, language=language) if language else where
+        return search(self.searcher, Request(query, k, where, operators, rerank, feedback), progress)
+
+    def vector(self, text: str) -> Array:
+        """The text's context vector, at unit length, or zeros if no word of it is known."""
+        vector: Array = self.searcher.vectors([text])[0]
+        return vector
+
+    def related(self, word: str, k: int = 10, language: str | None = None) -> list[RelatedWord]:
+        """The words that the documents use most like this one."""
+        return self.searcher.space.related(word, k, Filter(language=language).language)
+
+    def export_vectors(self, path: str | PathLike[str]) -> None:
+        """Write the word vectors in word2vec's format: binary if the name ends in `.bin`, and text otherwise."""
+        from citebrief.vectors import write_word2vec
+
+        write_word2vec(Path(path), *self.searcher.space.words_and_vectors())
+
+    def ask(self, question: str, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
+        """A cited brief that answers the question. The options are those of `ask_stream`."""
+        return self.ask_stream(question, words, extractive, **options).result()
+
+    def ask_stream(
+        self,
+        question: str,
+        words: int = 250,
+        extractive: bool = False,
+        *,
+        where: Filter = EVERYTHING,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> BriefStream:
+        """Each sentence as soon as it is final, then `.result()`. `model` and `relevance` go to `BriefOptions`."""
+        return _compose(question, self.searcher, where, progress, words=words, extractive=extractive, **options)
+
+    def summarize(self, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
+        """A cited brief of the documents, with no question."""
+        return self.summarize_stream(words, extractive, **options).result()
+
+    def summarize_stream(
+        self,
+        words: int = 250,
+        extractive: bool = False,
+        *,
+        where: Filter = EVERYTHING,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> BriefStream:
+        return _compose(None, self.searcher, where, progress, words=words, extractive=extractive, **options)
+
+
+def ask(question: str, sources: Sources, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
+    """A cited brief from documents, files and folders. Nothing is kept on disk."""
+    return ask_stream(question, sources, words, extractive, **options).result()
+
+
+def ask_stream(
+    question: str,
+    sources: Sources,
+    words: int = 250,
+    extractive: bool = False,
+    *,
+    where: Filter = EVERYTHING,
+    progress: Progress = silent,
+    **options: Any,
+) -> BriefStream:
+    """The streaming form of `ask`."""
+    searcher = searcher_for(sources, progress)
+    return _compose(question, searcher, where, progress, words=words, extractive=extractive, **options)
+
+
+def _compose(
+    question: str | None, searcher: Searcher, where: Filter, progress: Progress, **options: Any
+) -> BriefStream:
+    from citebrief.brief import BriefOptions, compose
+
+    return compose(question, searcher, BriefOptions(**options), where, progress)

@@ -1,0 +1,129 @@
+"""`index`, `status` and `forget`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from citebrief.cli.options import (
+    collection_options,
+    current_index,
+    index_directory,
+    json_option,
+    location_options,
+    note_skipped,
+)
+from citebrief.cli.terminal import counted, print_json, printable, progress_display
+from citebrief.errors import CitebriefError
+
+if TYPE_CHECKING:
+    from citebrief.store.report import Report
+
+all_option = click.option("--all", "everything", is_flag=True, help="Every index in your cache directory.")
+
+
+@click.command()
+@collection_options
+@click.option("--drop", multiple=True, metavar="PATH", help="Stop following a path that the index remembers.")
+@click.option("--reset", is_flag=True, help="Forget the remembered patterns and columns.")
+@click.option("--export-vectors", metavar="FILE", help="Write the word vectors as word2vec does (binary if .bin).")
+@json_option
+def index(export_vectors: str | None, as_json: bool, **flags: Any) -> None:
+    """Bring the index up to date. Other commands do this by themselves."""
+    built, _ = current_index(flags)
+    if export_vectors:
+        built.export_vectors(export_vectors)
+    report = built.report
+    if as_json:
+        print_json(report)
+        return
+    click.echo(
+        f"{counted(report.documents, 'document')}, {_size(report.size)}. "
+        f"Files: {report.added:,} new, {report.updated:,} changed, {report.removed:,} removed."
+    )
+    note_skipped(built, flags)
+
+
+@click.command()
+@location_options
+@all_option
+@json_option
+def status(paths: tuple[str, ...], directory: str | None, everything: bool, as_json: bool) -> None:
+    """Show what is stored, and which files were skipped. Changes nothing."""
+    from citebrief.api import Index
+    from citebrief.store.directory import size_on_disk
+
+    results: list[Report | dict[str, Any]] = []
+    for chosen in _chosen(paths, directory, everything):
+        try:
+            results.append(Index.open(chosen).report)
+        except CitebriefError as error:
+            if not everything:
+                raise
+            results.append({"directory": str(chosen), "size": size_on_disk(chosen), "error": str(error)})
+    if as_json:
+        print_json(results if everything else results[0])
+        return
+    blocks = [
+        printable(f"{result['error']} It takes {_size(result['size'])}.")
+        if isinstance(result, dict)
+        else _describe(result, with_skipped=not everything)
+        for result in results
+    ]
+    click.echo("\n\n".join(blocks) or "No index is stored.")
+
+
+@click.command()
+@location_options
+@all_option
+@json_option
+def forget(paths: tuple[str, ...], directory: str | None, everything: bool, as_json: bool) -> None:
+    """Remove an index, with its copy of your text. Your files are not touched."""
+    from citebrief.store.directory import forget as remove
+
+    with progress_display() as progress:
+        removed = {str(chosen): remove(chosen, progress) for chosen in _chosen(paths, directory, everything)}
+    if as_json:
+        print_json([{"directory": name, "size": size} for name, size in removed.items()])
+        return
+    lines = [printable(f"Removed {name} ({_size(size)}).") for name, size in removed.items()]
+    click.echo("\n".join(lines) or "No index is stored.")
+
+
+def _chosen(paths: Sequence[str], directory: str | None, everything: bool) -> list[Path]:
+    from citebrief.store.directory import cached_indexes, is_index
+
+    if everything and (paths or directory):
+        raise click.UsageError("--all takes neither a path nor --index.")
+    if everything:
+        return cached_indexes()
+    chosen = index_directory(paths, directory)
+    if not directory and not is_index(chosen):
+        raise CitebriefError(f"There is no index of {', '.join(paths)}. `citebrief status --all` lists those stored.")
+    return [chosen]
+
+
+def _describe(report: Report, with_skipped: bool) -> str:
+    columns = {"id": report.columns.id, "text": ", ".join(report.columns.text), "date": report.columns.date}
+    rows = {
+        "Paths": ", ".join(report.roots),
+        "Index": f"{report.directory} ({_size(report.size)})",
+        "Holds": f"{counted(report.documents, 'document')}, {counted(report.passages, 'passage')}",
+        "Languages": ", ".join(f"{code} ({count:,})" for code, count in report.languages.items()),
+        "Include": ", ".join(report.include),
+        "Exclude": ", ".join(report.exclude),
+        "Columns": "; ".join(f"{role}: {name}" for role, name in columns.items() if name),
+        "Skipped": counted(len({entry.path for entry in report.skipped}), "file"),
+    }
+    lines = [f"{label:10} {printable(value)}" for label, value in rows.items() if value]
+    if with_skipped:
+        lines += [f"  {printable(entry.path)}: {printable(entry.reason)}" for entry in report.skipped]
+    return "\n".join(lines)
+
+
+def _size(size: int) -> str:
+    unit, scale = next(pair for pair in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)) if size >= pair[1] or pair[0] == "kB")
+    return f"{size / scale:.1f} {unit}"

@@ -1,0 +1,96 @@
+"""Writing to a terminal or a spreadsheet, where a document's text must stay text."""
+
+import contextlib
+import csv
+import dataclasses
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from citebrief.progress import Progress
+
+if TYPE_CHECKING:
+    import rich.status
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPACES = re.compile("[\t-\r\x85\u2028\u2029 ]+")
+_QUIET_SECONDS = 0.4
+
+
+def printable(text: str) -> str:
+    """Text on one line, with no code that a terminal would obey."""
+    return _CONTROLS.sub("\ufffd", _SPACES.sub(" ", text))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def note(message: str) -> None:
+    """Say something beside the result, on stderr."""
+    click.echo(printable(message), err=True)
+
+
+def print_json(value: Any) -> None:
+    """Dataclasses become objects. Control characters, as all others outside ASCII, become escapes."""
+    click.echo(json.dumps(value, indent=2, default=dataclasses.asdict).replace("\x7f", "\\u007f"))
+
+
+def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A cell of text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for row in (header, *rows):
+        writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
+
+
+def _inert(text: str) -> str:
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+
+
+class _StatusLine:
+    """Drawn only once a job proves slow, so that a quick command does not wait for rich to load."""
+
+    def __init__(self) -> None:
+        self._started = time.monotonic()
+        self._status: rich.status.Status | None = None
+        self._drawn = (0.0, "")
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        now, (drawn_at, drawn_stage) = time.monotonic(), self._drawn
+        if total and (now < self._started + _QUIET_SECONDS or (stage == drawn_stage and now < drawn_at + 0.1)):
+            return
+        self._drawn = now, stage
+        if sys.stderr.isatty():
+            self._draw(printable(f"{stage}: {done:,} of {total:,}" if total else stage))
+        elif stage != drawn_stage and (now >= self._started + _QUIET_SECONDS or stage.startswith("Waiting")):
+            note(f"{stage}...")
+
+    def _draw(self, line: str) -> None:
+        from rich.console import Console
+        from rich.status import Status
+        from rich.text import Text
+
+        if self._status is None:
+            self._status = Status(Text(line), console=Console(stderr=True))
+            self._status.start()
+        self._status.update(Text(line))
+
+    def close(self) -> None:
+        if self._status:
+            self._status.stop()
+
+
+@contextlib.contextmanager
+def progress_display() -> Iterator[Progress]:
+    """Progress on stderr: a line that erases itself in a terminal, and one line a slow stage in a log.
+
+    Leave the block before printing a result.
+    """
+    with contextlib.closing(_StatusLine()) as line:
+        yield line

@@ -1,0 +1,111 @@
+"""Ranking documents: BM25 picks a pool, and costlier evidence orders it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from citebrief.documents import Document
+from citebrief.errors import CitebriefError
+from citebrief.progress import Progress, silent
+from citebrief.search.bm25 import best, phrase_passages
+from citebrief.search.feedback import document_terms, with_feedback
+from citebrief.search.filter import EVERYTHING, Filter
+from citebrief.search.query import Query, parse_query
+from citebrief.search.results import Hit
+from citebrief.search.searcher import Searcher
+from citebrief.search.snippets import make_hit
+from citebrief.text.ragged import Array
+
+POOL = 50
+_FLOOR = 1e-6  # the score of a document that meets the conditions and has no weighted term
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """Documents that steer a search. Those in `like` and `bad`, and their copies, are left out of the results."""
+
+    like: Sequence[str | Document] = ()  # ids, or documents from elsewhere
+    good: Sequence[str] = ()
+    bad: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("like", "good", "bad"):
+            if isinstance(single := getattr(self, name), str | Document):
+                object.__setattr__(self, name, (single,))
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    k: int = 10
+    where: Filter = EVERYTHING
+    operators: bool = False
+    rerank: bool = False
+    feedback: Feedback | None = None
+
+
+def search(searcher: Searcher, request: Request, progress: Progress = silent) -> list[Hit]:
+    if request.k < 0:
+        raise CitebriefError(f"The number of results cannot be negative, and is {request.k}.")
+    snapshot, scope = searcher.snapshot, searcher.scope(request.where)
+    query, allowed = parse_query(snapshot, request.text, request.operators), scope.documents
+    if request.feedback:
+        query, allowed = _steered(searcher, query, allowed, request.feedback)
+    if not len(snapshot) or not (len(query.terms) or query.required):
+        return []
+    scores, passage_scores = _first_stage(searcher, query, allowed, scope.passages if request.where.language else None)
+    documents = best(scores, max(request.k, POOL), searcher.document_order)
+    if not len(documents):
+        return []
+    bounds = snapshot.document_passages
+    spans = zip(bounds[documents].tolist(), bounds[documents + 1].tolist(), strict=True)
+    passages = np.array([a if b - a == 1 else a + passage_scores[a:b].argmax() for a, b in spans])
+    scores = scores[documents]
+    order = np.argsort(-scores, kind="stable")[: request.k]
+    marked = _marked(query)
+    ranked = zip(documents[order].tolist(), passages[order].tolist(), scores[order].tolist(), strict=True)
+    return [make_hit(snapshot, document, passage, score, marked) for document, passage, score in ranked]
+
+
+def _steered(searcher: Searcher, query: Query, allowed: Array, feedback: Feedback) -> tuple[Query, Array]:
+    snapshot, digests = searcher.snapshot, searcher.copies.digests
+
+    def stream(example: str | Document) -> Array:
+        if isinstance(example, str):
+            return document_terms(snapshot, snapshot.number_of(example))
+        return searcher.space.likeliest_terms([f"{example.title}\n{example.text}"])[0]
+
+    good, bad = [stream(example) for example in (*feedback.like, *feedback.good)], list(map(stream, feedback.bad))
+    hidden = [snapshot.number_of(example) for example in (*feedback.like, *feedback.bad) if isinstance(example, str)]
+    return with_feedback(snapshot, query, good, bad), allowed & ~np.isin(digests, digests[hidden])
+
+
+def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Array | None) -> tuple[Array, Array]:
+    """The scores of documents and of passages. A document that is no result scores zero or less."""
+    snapshot = searcher.snapshot
+    scores = searcher.document_bm25.scores(query.terms, query.weights)
+    passage_scores = searcher.passage_bm25.scores(query.terms, query.passage_weights)
+    firsts = snapshot.document_passages[:-1]
+    if query.required:
+        scores = np.maximum(scores, _FLOOR)
+    for phrase in query.required:
+        holders = phrase_passages(snapshot, phrase)
+        scores *= np.logical_or.reduceat(holders, firsts)
+        passage_scores[holders] += _FLOOR + query.passage_weights.sum()  # so that the snippet shows the phrase
+    for phrase in query.forbidden:
+        scores[np.logical_or.reduceat(phrase_passages(snapshot, phrase), firsts)] = 0
+    if passages is not None:
+        passage_scores *= passages
+        scores *= np.logical_or.reduceat(passage_scores > 0, firsts)
+    scores *= allowed
+    searcher.copies.collapse(scores)
+    return scores, passage_scores
+
+
+def _marked(query: Query) -> dict[int, float]:
+    """The terms that a snippet marks. Stop words are among them only where there is nothing else."""
+    if not len(query.terms):
+        return {term: 1.0 for phrase in query.required for terms in phrase for term in terms.tolist()}
+    pairs = zip(query.terms.tolist(), query.passage_weights.tolist(), strict=True)
+    return {term: weight for term, weight in pairs if weight > 0}

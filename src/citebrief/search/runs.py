@@ -1,0 +1,48 @@
+"""A file of queries in, a TREC run out."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from citebrief.errors import CitebriefError
+from citebrief.read.clean import decode
+from citebrief.search.results import Hit
+
+
+def read_queries(path: Path) -> dict[str, str]:
+    """One query a line: `id<TAB>text`, JSON with `id` (or `_id`) and `text`, or plain text, named by its line."""
+    queries: dict[str, str] = {}
+    for number, line in enumerate(re.split(r"\r\n?|\n", decode(path.read_bytes())), 1):
+        if not line.strip():
+            continue
+        name, text = str(number), line
+        if line.lstrip().startswith("{"):
+            try:
+                record = json.loads(line)
+                name, text = str(record.get("_id", record.get("id", number))), str(record["text"])
+            except (ValueError, KeyError) as error:
+                raise CitebriefError(f'{path}, line {number}: expected JSON with a "text" field.') from error
+        elif "\t" in line.strip():
+            name, text = (part.strip() for part in line.strip().split("\t", 1))
+            if not queries and text.casefold() in ("text", "query") and name.casefold().endswith("id"):  # a header
+                continue
+        if name in queries:
+            raise CitebriefError(f"{path}, line {number}: the id {name!r} is used twice.")
+        queries[name] = text
+    if not queries:
+        raise CitebriefError(f"{path} holds no query.")
+    return queries
+
+
+def trec_lines(run: Mapping[str, Sequence[Hit]]) -> Iterator[str]:
+    for name, hits in run.items():
+        for rank, hit in enumerate(hits, 1):
+            yield f"{_field(name)} Q0 {_field(hit.doc_id)} {rank} {hit.score:.8g} citebrief\n"
+
+
+def _field(text: str) -> str:
+    """Spaces part the fields, so an id's own are written as in a URL."""
+    plain = text.isprintable() and " " not in text
+    return text if plain else "".join(c if c.isprintable() and c != " " else quote(c, errors="replace") for c in text)

@@ -1,0 +1,54 @@
+"""What an index holds, for `status` and `Index.report`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from citebrief.documents import Skipped
+from citebrief.read import Columns
+from citebrief.store.directory import size_on_disk
+from citebrief.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Report:
+    directory: str
+    size: int  # bytes on the disk
+    roots: tuple[str, ...]
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+    columns: Columns
+    documents: int
+    passages: int
+    languages: Mapping[str, int]  # passages in each
+    skipped: tuple[Skipped, ...]
+    # What the sync that made this snapshot did, in files and given documents.
+    added: int
+    updated: int
+    removed: int
+
+
+@dataclass(frozen=True)
+class Changes:
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+
+
+def report_on(directory: Path, snapshot: Snapshot, changes: Changes) -> Report:
+    settings = snapshot.manifest.settings
+    return Report(
+        directory=str(directory),
+        size=size_on_disk(directory) if directory.exists() else 0,
+        roots=tuple(root.path for root in settings.roots),
+        include=settings.include,
+        exclude=settings.exclude,
+        columns=settings.columns,
+        documents=len(snapshot),
+        passages=snapshot.first_passages[-1],
+        languages=dict(snapshot.languages),
+        skipped=snapshot.skipped,
+        added=changes.added,
+        updated=changes.updated,
+        removed=changes.removed,
+    )

@@ -1,0 +1,183 @@
+"""Bringing a stored index up to date.
+
+New segments are written beside the live ones, and one replacement of the manifest commits them all. A journal names
+the new segments that are complete, so that an interrupted build does not read their files again.
+"""
+
+import contextlib
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+
+from citebrief.errors import CitebriefError
+from citebrief.progress import Progress, silent
+from citebrief.store import batches
+from citebrief.store.arrays import MappedArrays, write_arrays
+from citebrief.store.directory import JOURNAL, claim, is_index, new_name, replace_file, stray_files, sweep, writer_lock
+from citebrief.store.learning import learn_vectors, pruned
+from citebrief.store.manifest import Manifest, Source, read_manifest, write_manifest
+from citebrief.store.packing import Entry, pack_segment
+from citebrief.store.report import Changes
+from citebrief.store.segment import Segment
+from citebrief.store.settings import IndexOptions, updated
+from citebrief.store.snapshot import Snapshot, load, open_snapshot
+from citebrief.store.sources import GIVEN, Sources, Survey, split_sources, survey
+
+RELEARN_SHARE = 0.1  # of the text must change before the word vectors are learned again
+ALWAYS_RELEARN = 500_000  # bytes; below this, learning costs too little to put off
+_MOST_SMALL_SEGMENTS = 4
+
+
+def sync(
+    directory: Path,
+    sources: Sources | None,
+    options: IndexOptions,
+    ties: Iterable[Mapping[str, str]] | None = None,
+    progress: Progress = silent,
+) -> tuple[Snapshot, Changes]:
+    """Paths add to the remembered ones. Documents replace those given before, and so does an empty list."""
+    paths, documents = split_sources(() if sources is None else sources)
+    keeps_given = sources is None or (bool(paths) and not documents)
+    new_ties = None if ties is None else list(ties)
+
+    def plan() -> _Plan:
+        last = load(directory) if is_index(directory) else None
+        settings = updated((last.manifest if last else Manifest()).settings, paths, options, new_ties)
+        return _Plan(last, survey(settings, documents, directory), keeps_given)
+
+    current = plan()  # before anything is created or locked: most commands find nothing to do
+    if current.last and current.is_idle() and not stray_files(directory, current.last.manifest.files):
+        return current.last, Changes()
+    claim(directory)
+    with writer_lock(directory, progress):
+        if read_manifest(directory) != (current.last and current.last.manifest):
+            current = plan()
+        try:
+            changes = _Writer(directory, current, progress).commit()
+        except OSError as error:
+            raise CitebriefError(
+                f"Cannot write the index in {directory}: {error.strerror or error}. "
+                "The last index is intact; run the command again to resume."
+            ) from error
+        return open_snapshot(directory), changes
+
+
+class _Plan:
+    """The last commit, beside what the sources hold now."""
+
+    def __init__(self, last: Snapshot | None, found: Survey, keeps_given: bool) -> None:
+        self.last, self.found = last, found
+        self.manifest = last.manifest if last else Manifest()
+        self.segments = dict(zip(self.manifest.segments, last.stored_segments if last else (), strict=True))
+        self.stored = {source.id: source.stamp for source in self.manifest.barren}
+        for segment in self.segments.values():
+            self.stored.update(segment.stamps)
+        unreadable = tuple(found.unreadable)
+        self.wanted = {
+            source: stamp
+            for source, stamp in self.stored.items()
+            if (keeps_given if stamp.startswith(GIVEN) else f"{source}/".startswith(unreadable))
+        } | found.stamps
+
+    def is_idle(self) -> bool:
+        return (
+            self.stored == self.wanted
+            and (self.manifest.settings, list(self.manifest.unlisted)) == (self.found.settings, self.found.unlisted)
+            and not any(segment.outdated for segment in self.segments.values())
+        )
+
+    def current(self, segment: Segment) -> set[str]:
+        """The sources of a segment that have not changed."""
+        return {source for source, stamp in segment.stamps.items() if stamp and self.wanted.get(source) == stamp}
+
+
+class _Writer:
+    def __init__(self, directory: Path, plan: _Plan, progress: Progress) -> None:
+        self.directory, self.plan, self.progress = directory, plan, progress
+        self.resumed = self._resume()
+        self.drift = plan.manifest.drift + sum(segment.text_size for segment in self.resumed.values())
+
+    def commit(self) -> Changes:
+        plan = self.plan
+        sweep(self.directory, {*plan.manifest.files, *self.resumed, JOURNAL})
+        segments = plan.segments | self.resumed
+        current = {name: plan.current(segment) for name, segment in segments.items()}
+        barren = [source for source in plan.manifest.barren if plan.wanted.get(source.id) == source.stamp]
+        known = {source.id for source in barren}.union(*current.values())
+        stale = [name for name, s in segments.items() if s.outdated or len(current[name]) < len(s.stamps)]
+        stale += self._to_merge({name: segment for name, segment in segments.items() if name not in stale})
+        survivors = (entry for name in stale for entry in segments[name].entries(current[name]))
+        written = self._write(chain(self._read(known, barren), survivors), known)
+        live = {name: segment for name, segment in segments.items() if name not in stale} | written
+        fresh = self.drift - plan.manifest.drift
+        removed = max(0, _text_size(plan.segments) + fresh - _text_size(live))
+        self.drift += removed + sum(segment.text_size for segment in segments.values() if segment.outdated)
+        vectors = self._vectors(live, anything_removed=bool(stale))
+        barren.sort(key=lambda source: source.id)
+        manifest = Manifest(
+            plan.found.settings, tuple(live), vectors, self.drift, tuple(barren), tuple(plan.found.unlisted)
+        )
+        if not plan.last or manifest != plan.manifest:
+            write_manifest(self.directory, manifest)
+        sweep(self.directory, manifest.files)
+        stored, wanted = plan.stored, plan.wanted
+        changed = sum(stamp not in ("", wanted.get(source, stamp)) for source, stamp in stored.items())
+        return Changes(len(wanted.keys() - stored.keys()), changed, len(stored.keys() - wanted.keys()))
+
+    def _resume(self) -> dict[str, Segment]:
+        """The journal's segments, if they were written on top of the last commit. They only ever save time."""
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError, CitebriefError):
+            journal = json.loads((self.directory / JOURNAL).read_bytes())
+            if journal["base"] == sorted(self.plan.manifest.files):
+                return {name: Segment(dict(MappedArrays(self.directory / name))) for name in journal["segments"]}
+        return {}
+
+    @staticmethod
+    def _to_merge(segments: Mapping[str, Segment]) -> list[str]:
+        """The smallest segments, once many syncs have each left one."""
+        small = [name for name, segment in segments.items() if segment.text_size < batches.SEGMENT_SIZE / 4]
+        small.sort(key=lambda name: segments[name].text_size)
+        return small[:_MOST_SMALL_SEGMENTS] if len(small) > _MOST_SMALL_SEGMENTS else []
+
+    def _read(self, known: Collection[str], barren: list[Source]) -> Iterator[Entry]:
+        for entry in self.plan.found.entries(known, barren, self.progress):
+            self.drift += sum(len(document.text) + len(document.title) for document in entry.documents)
+            yield entry
+
+    def _write(self, entries: Iterator[Entry], known: Collection[str]) -> dict[str, Segment]:
+        def store(batch: batches.Batch) -> tuple[str, bool]:
+            name = new_name("segment")
+            write_arrays(self.directory / name, pack_segment(batch.entries))
+            # Fresh sources come first. A segment that also holds older ones would double them on resuming.
+            return name, batch.whole and batch.entries[-1].source.id not in known
+
+        names = []
+        for name, resumable in batches.in_parallel(store, batches.batches(entries)):
+            names.append(name)
+            if resumable:
+                journal = {"base": sorted(self.plan.manifest.files), "segments": [*self.resumed, *names]}
+                replace_file(self.directory / JOURNAL, json.dumps(journal).encode())
+        return {name: Segment(MappedArrays(self.directory / name)) for name in names}
+
+    def _vectors(self, live: Mapping[str, Segment], anything_removed: bool) -> str | None:
+        last, size, segments = self.plan.last, _text_size(live), list(live.values())
+        if not live:
+            self.drift = 0
+            return None
+        manifest = self.plan.manifest
+        due = self.drift > RELEARN_SHARE * size or (self.drift and size < ALWAYS_RELEARN)
+        if due or not last or not manifest.vectors or manifest.settings.ties != self.plan.found.settings.ties:
+            self.progress("Learning word vectors", 0, 0)
+            vectors, self.drift = learn_vectors(segments), 0
+        elif anything_removed and (remaining := pruned(last.vectors, segments)):
+            vectors = remaining
+        else:
+            return manifest.vectors
+        name = new_name("vectors")
+        write_arrays(self.directory / name, vectors)
+        return name
+
+
+def _text_size(segments: Mapping[str, Segment]) -> int:
+    return sum(segment.text_size for segment in segments.values())
