@@ -1,0 +1,109 @@
+"""Run systems over a set of topics, and score what they write."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from citebrief.errors import CitebriefError
+from citebrief.evaluate.case import Case, sentences_of
+from citebrief.evaluate.rouge import METRICS, WORD, Score, rouge
+from citebrief.evaluate.systems import Runner, Setup, System
+from citebrief.evaluate.topics import Topic, TopicSet
+from citebrief.evaluate.uncertainty import interval, paired_p
+from citebrief.evaluate.wording import Sources, Wording, depends_on_context
+from citebrief.progress import Progress, silent
+
+Predictions = Mapping[str, Mapping[str, str]]  # by system, then by topic
+
+
+@dataclass(frozen=True)
+class Row:
+    """One system's summary of one topic."""
+
+    topic: str
+    summary: str
+    rouge: dict[str, Score]
+    wording: Wording
+    over_budget: bool
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    low: float  # the 95% interval
+    high: float
+    p: float | None  # of the difference from the baseline
+
+
+@dataclass(frozen=True)
+class Results:
+    name: str
+    rows: dict[str, list[Row]]  # by system, in the order of the topics
+    dependent_sources: float  # percent of the documents' sentences that depend on their context
+
+    def estimates(self, system: str, measure: str = "f1", baseline: str | None = None) -> dict[str, Estimate]:
+        """Each ROUGE metric's mean `recall`, `precision` or `f1` over the topics."""
+        found = {}
+        for metric in METRICS:
+            own, other = (
+                [getattr(r.rouge[metric], measure) for r in self.rows[s]] for s in (system, baseline or system)
+            )
+            p = paired_p(own, other) if baseline not in (None, system) else None
+            found[metric] = Estimate(fmean(own), *interval(own), p)
+        return found
+
+    def wording(self, system: str) -> Wording:
+        return sum((row.wording for row in self.rows[system]), Wording())
+
+
+def evaluate_summaries(
+    topics: TopicSet,
+    systems: Sequence[str] = (),
+    predictions: Predictions | None = None,
+    setup: Setup | None = None,
+    progress: Progress = silent,
+) -> Results:
+    """Score the named systems, and the summaries that other systems have already written."""
+    setup, predictions = setup or Setup(), predictions or {}
+    parsed = {name: System.named(name, setup) for name in systems}
+    _check(topics, systems, predictions)
+    runner = Runner(topics, setup, progress)
+    rows: dict[str, list[Row]] = {name: [] for name in [*parsed, *predictions]}
+    dependent: dict[str, bool] = {}
+    for done, topic in enumerate(topics.topics):
+        progress(f"Evaluating {topics.name}", done, len(topics.topics))
+        case = Case(topic)
+        sources = Sources(case)
+        written = [*runner.summaries(list(parsed.values()), case), *(given[topic.id] for given in predictions.values())]
+        for found, summary in zip(rows.values(), written, strict=True):
+            wording = sources.wording(summary)
+            found.append(
+                Row(topic.id, summary, _score(summary, topic, topics), wording, 0 < topic.words < wording.words)
+            )
+        dependent |= {s: depends_on_context(s) for text in case.texts for s in text.sentences if s not in dependent}
+    progress(f"Evaluating {topics.name}", len(topics.topics), len(topics.topics))
+    return Results(topics.name, rows, 100 * sum(dependent.values()) / max(len(dependent), 1))
+
+
+def _score(summary: str, topic: Topic, topics: TopicSet) -> dict[str, Score]:
+    texts = [summary, *topic.references]
+    if topics.split_sentences:
+        texts = ["\n".join(sentences_of(text)) for text in texts]
+    return rouge(texts[0], texts[1:], topics.limit)
+
+
+def _check(topics: TopicSet, systems: Sequence[str], predictions: Predictions) -> None:
+    """Refuse before the long run, not after it."""
+    for name, given in predictions.items():
+        if name in systems:
+            raise CitebriefError(f"The predictions {name!r} have the name of a system that is also run: rename them.")
+        if missing := [topic.id for topic in topics.topics if topic.id not in given]:
+            raise CitebriefError(
+                f"The predictions {name!r} lack {len(missing)} of the topics of {topics.name}, such as {missing[0]!r}."
+            )
+    for topic in topics.topics:
+        letters = [letter for reference in topic.references for letter in reference if letter.isalnum()]
+        if 2 * sum(bool(WORD.match(letter)) for letter in letters) <= len(letters):
+            raise CitebriefError(
+                f"ROUGE reads only a-z and digits, and topic {topic.id!r} has references with few or none."
+            )

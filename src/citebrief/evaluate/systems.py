@@ -1,0 +1,149 @@
+"""The paper's systems, our reconstruction of CES, and citebrief itself."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from citebrief.errors import CitebriefError
+from citebrief.evaluate import cross_entropy
+from citebrief.evaluate.case import Case, Text, sentences_of
+from citebrief.evaluate.journal import Journal, code_digest
+from citebrief.evaluate.relevance import MODELS, Relevance, RelevanceModels
+from citebrief.evaluate.topics import TopicSet
+from citebrief.evaluate.wording import words_of
+from citebrief.neural.summarizer import Source, centred, load_summarizer
+from citebrief.progress import Progress
+
+SCOPES = ("longest", "relevant", "iterative")
+METHODS = ("blackbox", "filtered", "product", "additive")
+CALIBRATION = 10
+USUAL_WORDS = 100  # about what the summarizer writes: for systems that need a budget where a topic has none
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the systems draw on."""
+
+    model: str | None = None
+    word2vec: Path | None = None
+    relevance: Relevance | None = None
+    journal: Path | None = None
+
+
+@dataclass(frozen=True)
+class System:
+    method: str
+    scope: str = ""
+    relevance: str = ""
+
+    @classmethod
+    def named(cls, name: str, setup: Setup) -> "System":
+        match name.split("/"):
+            case ["ces" | "citebrief" as method]:
+                system = cls(method)
+            case ["citebrief", "custom"]:
+                system = cls("citebrief", relevance="custom")
+            case [scope, "blackbox"] if scope in SCOPES:
+                system = cls("blackbox", scope)
+            case [scope, method, model] if scope in SCOPES and method in METHODS[1:] and model in MODELS:
+                system = cls(method, scope, model)
+            case _:
+                raise CitebriefError(
+                    f"Unknown system {name!r}. Use citebrief, citebrief/custom, ces, SCOPE/blackbox or "
+                    f"SCOPE/METHOD/RELEVANCE, from {'|'.join(SCOPES)}, {'|'.join(METHODS[1:])} and {'|'.join(MODELS)}."
+                )
+        if system.relevance == "word2vec" and not setup.word2vec:
+            raise CitebriefError(f"{name} needs a file of vectors: pass --word2vec FILE.")
+        if system.relevance == "custom" and not setup.relevance:
+            raise CitebriefError(f"{name} needs a function: pass --relevance MODULE:FUNCTION.")
+        return system
+
+
+class Runner:
+    def __init__(self, topics: TopicSet, setup: Setup, progress: Progress) -> None:
+        self._setup, self._progress = setup, progress
+        self._relevance = RelevanceModels(topics, setup.word2vec, setup.relevance)
+        self._journal = Journal(setup.journal)
+
+    def summaries(self, systems: Sequence[System], case: Case) -> list[str]:
+        """Each system's summary of one topic."""
+        if not case.texts:
+            return [""] * len(systems)
+        firsts: dict[System, str] = {}
+        for product in (False, True):  # the first documents go through the summarizer together
+            batch = [system for system in systems if system.scope and (system.method == "product") == product]
+            sources = [self._source(system, case, _reading_order(system, case)[0]) for system in batch]
+            firsts |= zip(batch, self._summarize(sources, product), strict=True)
+        return [self._finish(system, case, firsts.get(system, "")) for system in systems]
+
+    def _finish(self, system: System, case: Case, first: str) -> str:
+        if system.method == "ces":
+            return " ".join(cross_entropy.extract(case, case.topic.words or USUAL_WORDS))
+        if system.method == "citebrief":
+            return self._brief(system, case)
+        if system.scope != "iterative":
+            return first
+
+        def written() -> Iterator[str]:
+            yield from sentences_of(first)
+            for text in _reading_order(system, case)[1:]:
+                (summary,) = self._summarize([self._source(system, case, text)], system.method == "product")
+                yield from sentences_of(summary)
+
+        return " ".join(fill_budget(written(), case.topic.words))
+
+    def _source(self, system: System, case: Case, text: Text) -> Source:
+        if system.method == "blackbox":
+            return Source(text.sentences)
+        scores = np.array(self._relevance.scores(system.relevance, case, text), float)
+        if system.method == "filtered":
+            kept = np.argsort(-scores, kind="stable")[: (len(scores) + 1) // 2]
+            return Source([text.sentences[n] for n in sorted(kept)])
+        if system.method == "additive":
+            return Source(text.sentences, centred(scores).astype(float).round(4).tolist())
+        return Source(text.sentences, (scores * (1 if system.relevance == "count" else CALIBRATION)).round(4).tolist())
+
+    def _summarize(self, sources: Sequence[Source], product: bool) -> list[str]:
+        def write(missing: list[int]) -> list[str]:
+            return load_summarizer(self._setup.model, self._progress).summarize([sources[n] for n in missing], product)
+
+        engine = [code_digest("neural"), self._setup.model, product]
+        return self._journal.texts([[engine, source.sentences, source.relevance] for source in sources], write)
+
+    def _brief(self, system: System, case: Case) -> str:
+        from citebrief.api import ask
+
+        topic, words = case.topic, case.topic.words or USUAL_WORDS
+        # Ids can give away the answer, as "asthma/triggers.txt" does, and the other systems never see them.
+        documents = [replace(document, id=str(n)) for n, document in enumerate(topic.documents)]
+        custom = self._relevance.custom if system.relevance else None
+        inputs = [
+            code_digest("brief", "neural", "search", "text", "vectors"),
+            self._setup.model,
+            custom and custom(topic.query, case.texts[0].sentences),  # the function, known by what it does
+            [topic.query, words, [[document.title, document.text] for document in documents]],
+        ]
+        brief = partial(ask, topic.query, documents, words=words, model=self._setup.model, relevance=custom)
+        return self._journal.texts([inputs], lambda _: [brief().text])[0]
+
+
+def fill_budget(sentences: Iterable[str], budget: int) -> list[str]:
+    """Algorithm 1: stop at the first sentence that does not fit, and pass over one that is more than half old words."""
+    summary: list[str] = []
+    used, seen = 0, set[str]()
+    for sentence in sentences:
+        if budget and used + len(sentence.split()) > budget:
+            break
+        words = words_of(sentence)
+        if sum(word in seen for word in words) <= len(words) / 2:
+            summary.append(sentence)
+            used += len(sentence.split())
+            seen.update(words)
+    return summary
+
+
+def _reading_order(system: System, case: Case) -> list[Text]:
+    return case.by_length() if system.scope == "longest" else case.by_relevance()
