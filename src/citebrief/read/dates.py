@@ -12,7 +12,7 @@ YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)")
 COMPACT = re.compile(r"(?:D:)?((?:19|20)\d\d)(\d\d)(\d\d)(?:$|T|\d{6}(?!\d)|\d{4}(?!\d))")
 NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?![\d.])")
 DAY_MONTH = re.compile(r"(?:[a-z]{3,9},? )?(\d\d?)(?:st|nd|rd|th|\.)?[- ]([a-z]{3,9})\.?,?[- ](\d{4}|\d\d)(?![\d:])")
-MONTH_DAY = re.compile(r"(?:[a-z]{3,9},? )?([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (?:[\d:]{8} \S+ )?(\d{4})")
+MONTH_DAY = re.compile(r"(?:[a-z]{3,9},? )?([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (?:[\d:]{8} (?:\S+ )??)?(\d{4})")
 EPOCH = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?$")
 SERIAL = re.compile(r"([2-6]\d{4})(?:\.\d+)?$")
 

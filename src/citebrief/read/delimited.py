@@ -11,7 +11,7 @@ from citebrief.read.clean import decode, ranges
 from citebrief.read.model import Content, Found
 from citebrief.read.records import is_usual_name
 
-SEPARATORS = ",;\t|"
+SEPARATORS = "\t;|,"
 DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)  # as Excel allows on the first line
 SAMPLE_LINES = 200
 
@@ -35,14 +35,14 @@ def _separator(lines: list[str], usual: str) -> str:
 
     def fit(separator: str) -> tuple[bool, float, bool]:
         rows = [row for row in _rows(lines, separator)[0] if any(row)]
-        named = any(len(row) > 1 and any(map(is_usual_name, row)) for row in rows[:1])
+        named = any(len(row) > 1 and any(map(is_usual_name, row)) for row in rows[:5])
         widths = Counter(len(row) for row in rows if len(row) > 1)
         share = max(widths.values(), default=0) / max(1, len(rows))
         return named, share if share >= 0.5 or separator == usual else 0, separator == usual
 
-    if any(is_usual_name(line) and not set(line) & set(SEPARATORS) for line in lines[:1]) and fit(usual)[1] < 0.5:
-        return "\x1f"  # one column
-    return max("\t;|,", key=fit)
+    best = max(SEPARATORS, key=fit)
+    has_one_name = bool(lines) and is_usual_name(lines[0]) and best not in lines[0]
+    return "\x1f" if has_one_name and not fit(best)[0] and "\n" not in lines[1:2] else best
 
 
 def _rows(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:

@@ -25,10 +25,9 @@ def documents(content: Content, grid: Iterable[Sequence[str]], sheet: str = "", 
     above = [(number, one_line(" ".join(cells))) for number, cells in rows[:top]]
     header = rows[top][1] if _is_header(rows[top][1], content, alone=len(rows) == top + 1) else []
     body = rows[top + bool(header) :]
-    if not header or all(len(cells) > len(header) for _, cells in body):
-        header = [*header, *[""] * (max((len(cells) for _, cells in body), default=0) - len(header))]
+    width = len(header) or max(len(cells) for _, cells in body)
     unique = UniqueNames()
-    names = [unique.take(one_line(name) or f"column {n}") for n, name in enumerate(header, 1)]
+    names = [unique.take(one_line(name) or f"column {n}") for n, name in enumerate(header or [""] * width, 1)]
     table = {number: _record(names, cells, separator) for number, cells in body if cells != header}
     found = records.Table(names, table, sheet=sheet, title=above[0][1][:200] if above else "")
     for number, text in above:
@@ -73,12 +72,9 @@ def _has_values(cells: Sequence[str]) -> bool:
 
 def _is_header(cells: Sequence[str], content: Content, alone: bool) -> bool:
     """A row of sentences, numbers or dates is data. A survey's long questions are names."""
-    if _names_columns(cells, content):
-        return True
-    if alone:
-        return False
-    if any(cell.rstrip().endswith("?") for cell in cells) and not _has_values(cells):
-        return True
     longest = 5 if sum(bool(cell.strip()) for cell in cells) == 1 else 25
     is_prose = any(cell.count(" ") >= (2 if cell.rstrip().endswith((".", "!")) else longest) for cell in cells)
-    return not (is_prose or _has_values(cells))
+    if _names_columns(cells, content):
+        return not (alone and is_prose)
+    asks = any(cell.rstrip().endswith("?") for cell in cells)
+    return not (alone or _has_values(cells)) and (asks or not is_prose)

@@ -49,7 +49,7 @@ def read(content: Content) -> Found:
 def parse(markup: str, quote_mark: str = "") -> Page:
     """Read a page. Each paragraph inside a blockquote gets `quote_mark` before it."""
     collector = _Collector(quote_mark)
-    parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)  # type: ignore[call-arg]
+    parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     # XHTML's empty elements would, as HTML, swallow the rest of the page.
     markup = re.sub(r"<(?:title|script|style|iframe|textarea|a)\b[^<>]{0,500}/>", "", markup)
     parser.feed(f"{markup} ".encode(errors="replace"))

@@ -1,6 +1,5 @@
 """Pictures of text, through OCR. A TIFF may hold many pages."""
 
-import importlib.util
 from io import BytesIO
 
 from citebrief.documents import Skipped
@@ -13,16 +12,16 @@ from citebrief.read.pages import paged_document
 
 def read(content: Content) -> Found:
     """One document, with a place for each page."""
-    if not importlib.util.find_spec("rapidocr"):
+    if not ocr.is_installed():
         raise UnreadableError(ocr.MISSING)
-    from PIL import Image, ImageOps, ImageSequence
+    from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
     too_large = UnreadableError(f"over the limit of {limits.IMAGE_PIXELS:,} pixels: scale the picture down")
     try:
         file = Image.open(BytesIO(content.data))
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnreadableError(f"damaged, or not a {content.suffix} file") from error
     pages = []
     for number, frame in enumerate(ImageSequence.Iterator(file) if file.format == "TIFF" else [file], 1):

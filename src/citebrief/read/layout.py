@@ -9,6 +9,7 @@ from statistics import median
 from citebrief.read.plain import BULLET, NUMBERED, SPEAKER, ends_sentence, hangs
 
 MARKER = re.compile(r"[^\w\s]|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{1,4})(?:\.\d{1,3})*[.)]?|\[\d{1,3}\]")
+CAPTION = re.compile(r"(?:Table|Figure|Listing|Fig\.) [\d.]+[:.] ")
 COLUMN_EMS = 8  # a column of prose is at least this wide
 
 
@@ -58,14 +59,19 @@ def paragraphs(pages: list[Page], body: float) -> list[list[Line]]:
     current: list[Line] = []
     for line in lines:
         if current and line.page != current[-1].page and line.size > 0.95 * body:
-            above_notes = (p for p in reversed(found[-12:]) if p[-1].size > 0.95 * body)
-            current = next((p for p in above_notes if p[-1].page == current[-1].page), current)
+            above_notes = (p for p in reversed(found[-12:]) if p[-1].size > 0.95 * body and not _is_float(p))
+            prose = next((p for p in above_notes if p[-1].page == current[-1].page), current)
+            current = prose if len(prose) > 1 or line.text[0].islower() else current
         if current and _continues(current, line, leading):
             current.append(line)
         else:
             current = [line]
             found.append(current)
     return found
+
+
+def _is_float(paragraph: list[Line]) -> bool:
+    return paragraph[0].is_row or bool(CAPTION.match(paragraph[0].text))
 
 
 def _reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
@@ -115,14 +121,16 @@ def _whole_lines(pieces: list[Line], page: int) -> list[Line]:
         if last and abs(piece.y - last.y) < 0.5 * last.size and piece.left > last.left:
             apart = lefts[round(piece.left)] > 1 or piece.left - last.right > 2 * last.size
             is_cell = apart and not MARKER.fullmatch(last.text)
-            last.text += ("; " if is_cell and last.text[-1] not in ".:;," else " ") + piece.text
+            last.text += ("; " if is_cell and last.text[-1] not in ".:;,-" else " ") + piece.text
             last.right, last.is_row = piece.right, last.is_row or is_cell
         else:
             piece.page = page
             lines.append(piece)
     for n, line in enumerate(lines):
         near = lines[max(0, n - 5) : n + 6]
-        line.room = max(other.right for other in near if abs(other.left - line.left) < 4 * line.size) - line.right
+        aligned = [other.right for other in near if abs(other.left - line.left) < 4 * line.size]
+        around = aligned if len(aligned) > 2 else [other.right for other in near if other.left <= line.right]
+        line.room = max(around) - line.right
     return lines
 
 
@@ -134,7 +142,7 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
         return True
     if line.is_row or before.is_row or BULLET.match(line.text) or abs(line.size - size) > 0.14 * size:
         return False
-    if same_page and step > (leading + 0.35) * size:
+    if step > (leading + 0.35) * size if same_page else _is_float(paragraph) or _is_float([line]):
         return False
     first_word = len(line.text.partition(" ")[0]) if " " in line.text else 1
     full = before.room < (first_word + 2) * 0.6 * size and before.right - before.left > 12 * size

@@ -40,7 +40,7 @@ def allow(seconds: float | None) -> None:
 def note_progress() -> None:
     """Start the allowance afresh, so that a long scan is not taken for a hang."""
     if _allowance is not None:
-        # This watchdog is a native thread: it fires even when a parser holds the interpreter lock or the parent is gone.
+        # A native thread, which fires even when a parser holds the interpreter lock or the parent is gone.
         faulthandler.dump_traceback_later(_allowance, exit=True, file=2)
 
 

@@ -22,7 +22,8 @@ FORWARD = re.compile(r"\s*(?:\[[^\]]*\]\s*)?(?:fwd?|wg|tr|rv|enc)\s*:", re.IGNOR
 REPLY = re.compile(r"\s*(?:\[[^\]]*\]\s*)?(?:re|aw|sv|antw|res)\s*:", re.IGNORECASE)
 FORWARDED = re.compile(r"^\W{0,20}(?:begin )?forwarded message", re.IGNORECASE | re.MULTILINE)
 ATTRIBUTION = re.compile(
-    r"^(?:(?:On|Am|Le|El|Il|Em|Op) .{0,200}\n?)?.{0,200}\b(?:wrote|writes|schrieb.{0,100}|a écrit|escribió|ha scritto) ?: *\n\s*(?=>)",
+    r"^(?:(?:On|Am|Le|El|Il|Em|Op) .{0,200}\n?)?"
+    r".{0,200}\b(?:wrote|writes|schrieb.{0,100}|a écrit|escribió|ha scritto) ?: *\n\s*(?=>)",
     re.MULTILINE,
 )
 HISTORY = re.compile(
@@ -46,8 +47,9 @@ def read(content: Content) -> Found:
         message_id = f"{content.id}#{number}"
         unescaped = re.sub(rb"\n>(>*From )", rb"\n\1", data[start:end])
         for item in read_content(replace(content, id=message_id, suffix=".eml", data=unescaped)):
-            is_body = isinstance(item, Document) and item.id == message_id
-            yield replace(item, places=(Place(0, f"message {number}"),)) if is_body else item  # type: ignore[call-arg]
+            if isinstance(item, Document) and item.id == message_id:
+                item = replace(item, places=(Place(0, f"message {number}"),))
+            yield item
         limits.note_progress()
 
 

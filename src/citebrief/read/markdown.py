@@ -20,7 +20,10 @@ OPTIONS = (
     | pyromark.Options.ENABLE_WIKILINKS
     | pyromark.Options.ENABLE_GFM
 )
-FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n((?=#|[\w-]+ *[:=]).*?)\n(?:\1|\.\.\.) *(?:\n|$)", re.DOTALL)
+FRONT_MATTER = re.compile(
+    r"\s*(---|\+\+\+) *\n((?:#.*\n)*+[\w-]+ *[:=].*\n"
+    r"(?:(?:[\w-]+ *[:=].*|[ \t#\[\]].*|- .*)?\n)*+)(?:\1|\.\.\.) *(?:\n|$)"
+)
 FIELD = re.compile(r"^([\w-]+) *[:=] *(\S.*)$", re.MULTILINE)
 INLINE = frozenset({"Emphasis", "Strong", "Link"})
 UNREAD = frozenset({"Image", "Strikethrough"})

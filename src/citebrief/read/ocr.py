@@ -1,5 +1,6 @@
 """Text in pictures, read on this computer by the models that come with the `ocr` extra."""
 
+import importlib.util
 from functools import cache
 from statistics import median
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,22 @@ if TYPE_CHECKING:
 
 MISSING = "a scan or picture, which needs OCR. In citebrief's checkout, run: pip install '.[ocr]'"
 LONGEST_SIDE = 4000
+FEW_WORDS_STROKES = 20
+
+
+def is_installed() -> bool:
+    """Whether the `ocr` extra is there. Nothing is imported."""
+    return importlib.util.find_spec("rapidocr") is not None
+
+
+def may_hold_text(image: "Image") -> bool:
+    """Whether several rows of pixels in a grey picture cross as many strokes as a few words have."""
+    import numpy as np
+
+    pixels = np.asarray(image)
+    dark = pixels < (int(pixels.min()) + int(pixels.max())) / 2
+    strokes = (dark[:, 1:] & ~dark[:, :-1]).sum(axis=1)
+    return bool((strokes >= FEW_WORDS_STROKES).sum() >= 5)
 
 
 def recognize(image: "Image") -> list[Line]:

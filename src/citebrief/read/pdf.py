@@ -1,16 +1,14 @@
 """PDF files: lines of text with their positions, from the text layer or from OCR."""
 
-import ctypes
 import math
 import re
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from citebrief.documents import Skipped
-from citebrief.errors import CitebriefError
 from citebrief.read import limits, ocr
 from citebrief.read.clean import ranges
 from citebrief.read.dates import iso_date
@@ -18,31 +16,33 @@ from citebrief.read.layout import Line, Page
 from citebrief.read.model import Content, Found, UnreadableError
 from citebrief.read.package import LOCKED, real_title
 from citebrief.read.pages import paged_document
+from citebrief.read.text_layer import TextLayer
 
 PDFIUM = threading.Lock()  # it is not thread-safe
-LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?[\ufffe\x02]?")  # U+FFFE: a line-end hyphen
-WORD = re.compile(r"\S+")
 UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-GAP_EMS = 0.9  # more than a space: the next column or cell
 STAMP_CHARACTERS = 200  # a scan may carry this much real text: a stamp, a page number
+SCAN_SHARE = 0.5  # of the page, covered by pictures
 OCR_DPI = 200
 
 
 def read(content: Content) -> Found:
     """One document, with a place for each page."""
-    pages: list[Page] = []
     lost: dict[str, list[int]] = {}
     with PDFIUM, closing(_open(content.data)) as pdf:
         title, date = (pdf.get_metadata_value(key) for key in ("Title", "CreationDate"))
-        for index in range(len(pdf)):
+        pages = [Page(index + 1, pdf.get_page_label(index), 0, []) for index in range(len(pdf))]
+        for page in pages:
+            with suppress(pdfium.PdfiumError):  # it stays without lines, and is reported below
+                _read_text_layer(pdf, page)
+            limits.note_progress()
+        sparse = [page for page in pages if _characters(page.lines) < STAMP_CHARACTERS]
+        for page in sparse:
             try:
-                with closing(pdf[index]) as source:
-                    page, reason = _page(source, index + 1, pdf.get_page_label(index))
-                pages.append(page)
+                reason = _read_picture(pdf, page, among_text=len(sparse) < len(pages) / 2)
             except pdfium.PdfiumError:
                 reason = "damaged"
             if reason:
-                lost.setdefault(reason, []).append(index + 1)
+                lost.setdefault(reason, []).append(page.number)
             limits.note_progress()
     yield paged_document(content.id, pages, real_title(title), iso_date(date))
     for reason, numbers in lost.items():
@@ -60,111 +60,49 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         raise
 
 
-def _page(source: pdfium.PdfPage, number: int, label: str) -> tuple[Page, str]:
-    """A page, and the reason if its text is lost."""
-    with closing(source.get_textpage()) as layer:
+def _read_text_layer(pdf: pdfium.PdfDocument, page: Page) -> None:
+    source = pdf[page.number - 1]
+    # What was typed into a form or a text box is no part of the page until the page is flattened.
+    if _has_typed_text(source) and raw.FPDFPage_Flatten(source, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
+        source.close()
+        source = pdf[page.number - 1]
+    with closing(source), closing(source.get_textpage()) as layer:
         text = layer.get_text_range(errors="replace")
-        garbled = len(UNMAPPED.findall(text)) > 0.3 * len(text)
-        lines, height = ([], 0.0) if garbled else _TextLayer(layer, text, source.get_bbox()).lines()
-    reason = ""
-    if len(text) < STAMP_CHARACTERS or garbled:
-        drawn = raw.FPDFPage_CountObjects(source) > 0
-        if drawn and (not lines or _is_scan(source)):
-            try:
-                scale = min(OCR_DPI / 72, ocr.LONGEST_SIDE / max(source.get_size()))
-                seen = ocr.recognize(source.render(scale=scale).to_pil())
-            except (CitebriefError, ImportError):
-                reason = ocr.MISSING
-            else:
-                if sum(len(line.text) for line in seen) > 1.2 * sum(len(line.text) for line in lines):
-                    lines, height = [line.scaled(1 / scale) for line in seen], source.get_height()
-    return Page(number, label, height, lines), reason or ("" if lines else "no text")
+        if len(UNMAPPED.findall(text)) <= 0.3 * len(text):  # else its fonts do not say which letters they draw
+            page.lines, page.height = TextLayer(layer, text, source.get_bbox()).lines()
 
 
-def _is_scan(source: pdfium.PdfPage) -> bool:
-    boxes = (image.get_bounds() for image in source.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    return sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) > 0.5 * math.prod(
-        source.get_size()
-    )
+def _has_typed_text(source: pdfium.PdfPage) -> bool:
+    kinds = set()
+    for index in range(raw.FPDFPage_GetAnnotCount(source)):
+        annotation = raw.FPDFPage_GetAnnot(source, index)
+        kinds.add(raw.FPDFAnnot_GetSubtype(annotation))
+        raw.FPDFPage_CloseAnnot(annotation)
+    return bool(kinds & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT})
 
 
-class _TextLayer:
-    """Lines in drawing order, split at wide gaps. Asking PDFium about single characters is slow, so few are asked."""
+def _read_picture(pdf: pdfium.PdfDocument, page: Page, among_text: bool) -> str:
+    """Put a page with little or no text through OCR if it may be a scan. Returns the reason if its text is lost."""
+    with closing(pdf[page.number - 1]) as source:
+        objects = list(source.get_objects())
+        boxes = (item.get_bounds() for item in objects if item.type == raw.FPDF_PAGEOBJ_IMAGE)
+        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) / math.prod(
+            source.get_size()
+        )
+        if page.lines and covered < SCAN_SHARE:
+            return ""
+        if not objects:
+            return "no text"
+        if not ocr.is_installed():
+            return ocr.MISSING
+        scale = min(OCR_DPI / 72, ocr.LONGEST_SIDE / max(source.get_size()))
+        picture = source.render(scale=scale, grayscale=True).to_pil()
+        # OCR takes seconds, which a cover with only a logo is not worth.
+        seen = ocr.recognize(picture) if not among_text or ocr.may_hold_text(picture) else []
+        if _characters(seen) > 1.2 * _characters(page.lines):
+            page.lines, page.height = [line.scaled(1 / scale) for line in seen], source.get_height()
+    return "" if page.lines else "no text"
 
-    def __init__(self, layer: pdfium.PdfTextPage, text: str, bounds: tuple[float, float, float, float]) -> None:
-        self._handle, self._bounds = layer.raw, bounds
-        self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
-        self._edges = [ctypes.c_double() for _ in range(4)]
-        self._text = text
-        self._indices: range | list[int] = range(len(text))
-        if len(text) != layer.count_chars():  # PDFium counts in UTF-16, and leaves some characters out of the text
-            units = 0
-            self._indices = []
-            for character in text:
-                self._indices.append(raw.FPDFText_GetCharIndexFromTextIndex(self._handle, units))
-                units += 2 if character > "\uffff" else 1
-        self._cos, self._sin = 1, 0
 
-    def lines(self) -> tuple[list[Line], float]:
-        """The lines, and the page's height, both as seen with the text upright."""
-        spans = [match.span() for match in LINE.finditer(self._text)]
-        if not spans:
-            return [], 0.0
-        raw.FPDFText_GetMatrix(self._handle, self._indices[max(spans, key=lambda s: s[1] - s[0])[0]], self._matrix)
-        turns = round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
-        self._cos, self._sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[turns]
-        left, bottom, right, top = self._bounds
-        page_top, page_bottom = sorted((self._down(left, bottom), self._down(right, top)))
-        lines = []
-        for start, end in spans:
-            size, baseline = self._type_at(start, end)
-            for first, last in self._pieces(start, end, size):
-                text = self._text[first:last].replace("\ufffe", "-").replace("\x02", "-")
-                lines.append(Line(text, *self._extent(first, last), baseline - page_top, size))
-        return lines, page_bottom - page_top
-
-    def _down(self, x: float, y: float) -> float:
-        return x * self._sin - y * self._cos
-
-    def _type_at(self, start: int, end: int) -> tuple[float, float]:
-        """The size and baseline in the middle of a line, away from bullets and footnote marks."""
-        middle = (start + end) // 2
-        while self._text[middle].isspace():
-            middle -= 1
-        index, matrix = self._indices[middle], self._matrix
-        raw.FPDFText_GetMatrix(self._handle, index, matrix)
-        size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
-        return size if size > 1 else 10.0, self._down(matrix.e, matrix.f)
-
-    def _extent(self, start: int, end: int) -> tuple[float, float]:
-        box, edges = self._box, []
-        for index in (start, end - 1):
-            raw.FPDFText_GetLooseCharBox(self._handle, self._indices[index], box)
-            edges += (box.left * self._cos + box.top * self._sin, box.right * self._cos + box.bottom * self._sin)
-        return min(edges), max(edges)
-
-    def _pieces(self, start: int, end: int, size: float) -> list[tuple[int, int]]:
-        if not self._may_have_gap(start, end, size):
-            return [(start, end)]
-        pieces: list[tuple[int, int]] = []
-        before = (-math.inf, -math.inf)
-        for word in WORD.finditer(self._text, start, end):
-            extent = self._extent(*word.span())
-            if max(extent[0] - before[1], before[0] - extent[1]) > GAP_EMS * size:
-                pieces.append(word.span())
-            else:
-                pieces[-1] = (pieces[-1][0], word.end())
-            before = extent
-        return pieces
-
-    def _may_have_gap(self, start: int, end: int, size: float) -> bool:
-        first = self._indices[start]
-        runs = raw.FPDFText_CountRects(self._handle, first, self._indices[end - 1] + 1 - first)
-        left, top, right, bottom = self._edges
-        reached, inked = math.inf, 0.0
-        for run in range(runs):
-            raw.FPDFText_GetRect(self._handle, run, left, top, right, bottom)
-            if abs(left.value - reached) > GAP_EMS * size and run:
-                return True
-            reached, inked = right.value, inked + right.value - left.value
-        return self._cos != 1 or inked > 0.62 * size * (end - start)
+def _characters(lines: list[Line]) -> int:
+    return sum(len(line.text) for line in lines)

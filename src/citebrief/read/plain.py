@@ -59,7 +59,11 @@ def unwrap(lines: list[str]) -> list[str]:
 
 def glue(before: str, after: str) -> str:
     """What goes between two wrapped lines: nothing after "well-" or "/usr/", or in a script that has no spaces."""
-    if before[-1] in "-/" and before[-2:-1].isalnum() and not after.startswith(("and ", "or ")):
+    if (
+        before[-1] in "-/"
+        and (before[-2:-1].isalnum() or before.endswith("//"))
+        and not after.startswith(("and ", "or "))
+    ):
         return ""
     return "" if UNSPACED.match(before[-1]) and UNSPACED.match(after) else " "
 
@@ -105,7 +109,7 @@ def _without_contents(found: list[str]) -> list[str]:
     """Drop a table of contents: the entries under such a heading that stand again further on."""
     if not any(len(paragraph) < 20 and paragraph.lower() in CONTENTS for paragraph in found):
         return found
-    keys = [re.sub(r"^(?:chapter|table|figure|appendix) ", "", paragraph[:WIDEST].lower()) for paragraph in found]
+    keys = [re.sub(r"^(?:chapter|table|figure|appendix) ", "", paragraph.lower()) for paragraph in found]
     to_come = Counter(keys)
     kept: list[str] = []
     patience = 0

@@ -83,7 +83,7 @@ class _Pool:
             status = _reap(worker)
             if status == 1 and time.monotonic() - start >= seconds:
                 return failure(file, f"the parser made no progress for {seconds:.0f} seconds", retry=True)
-            # Status 1 is a worker that could not start, and signals 9 and 15 come from outside: neither is the file's doing.
+            # Not the file's doing: a worker that could not start (1), or one killed from outside (signals 9, 15).
             return failure(file, f"the parser crashed or ran out of memory (status {status})", status in (1, -9, -15))
         return reading
 

@@ -1,5 +1,6 @@
 """Word-processor files, with tracked changes accepted and each note after the paragraph that cites it."""
 
+import re
 from collections.abc import Iterable
 
 import anydoc
@@ -10,12 +11,14 @@ from citebrief.read.package import LOCKED, Package, is_package
 from citebrief.read.plain import unwrap
 from citebrief.read.tables import table_paragraphs
 
+RTF_DELETION = re.compile(rb"\{(?:\\[a-z]++-?\d*+|\s)*?\\deleted\b(?:\\.|[^{}\\])*+\}", re.DOTALL)
+
 
 def read(content: Content) -> Found:
     """One document."""
     title, date = Package(content.data).properties() if is_package(content.data) else ("", "")
     try:
-        parsed = anydoc.to_document(content.data)
+        parsed = anydoc.to_document(_without_deletions(content.data))
     except anydoc.EncryptedError as error:
         raise UnreadableError(LOCKED) from error
     except anydoc.ResourceLimitError as error:
@@ -25,6 +28,11 @@ def read(content: Content) -> Found:
     opening = parsed.blocks[0] if parsed.blocks else None
     heading = paragraphs[0] if paragraphs and opening and opening.kind == "heading" else ""
     yield document(content.id, paragraphs, title or heading, {"date": date})
+
+
+def _without_deletions(data: bytes) -> bytes:
+    """The parser accepts tracked changes in every format but RTF."""
+    return RTF_DELETION.sub(b"", data) if data.startswith(b"{\\rtf") and b"\\deleted" in data else data
 
 
 class _Walk:
@@ -52,7 +60,7 @@ class _Walk:
             elif block.table is not None:
                 paragraphs += self._table(block.table)
             else:
-                paragraphs += self._blocks(block.blocks or []) + [block.text or ""]
+                paragraphs += [*self._blocks(block.blocks or []), block.text or ""]
         return list(filter(None, paragraphs))
 
     def _table(self, table: anydoc.Table) -> list[str]:

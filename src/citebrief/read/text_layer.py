@@ -1,0 +1,97 @@
+"""The lines of a PDF page, with their positions."""
+
+import ctypes
+import math
+import re
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from citebrief.read.layout import Line
+
+LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?[\ufffe\x02]?")  # U+FFFE: a line-end hyphen
+WORD = re.compile(r"\S+")
+GAP_EMS = 0.9  # more than a space: the next column or cell
+
+
+class TextLayer:
+    """Lines in drawing order, split at wide gaps. Asking PDFium about single characters is slow, so few are asked."""
+
+    def __init__(self, layer: pdfium.PdfTextPage, text: str, bounds: tuple[float, float, float, float]) -> None:
+        self._handle, self._bounds = layer.raw, bounds
+        self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._edges = [ctypes.c_double() for _ in range(4)]
+        self._text = text
+        self._indices: range | list[int] = range(len(text))
+        if len(text) != layer.count_chars():  # PDFium counts in UTF-16, and leaves some characters out of the text
+            units = 0
+            self._indices = []
+            for character in text:
+                self._indices.append(raw.FPDFText_GetCharIndexFromTextIndex(self._handle, units))
+                units += 2 if character > "\uffff" else 1
+        self._cos, self._sin = 1, 0
+
+    def lines(self) -> tuple[list[Line], float]:
+        """The lines, and the page's height, both as seen with the text upright."""
+        spans = [match.span() for match in LINE.finditer(self._text)]
+        if not spans:
+            return [], 0.0
+        raw.FPDFText_GetMatrix(self._handle, self._indices[max(spans, key=lambda s: s[1] - s[0])[0]], self._matrix)
+        turns = round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
+        self._cos, self._sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[turns]
+        left, bottom, right, top = self._bounds
+        page_top, page_bottom = sorted((self._down(left, bottom), self._down(right, top)))
+        lines = []
+        for start, end in spans:
+            size, baseline = self._type_at(start, end)
+            for first, last in self._pieces(start, end, size):
+                text = self._text[first:last].replace("\ufffe", "-").replace("\x02", "-")
+                lines.append(Line(text, *self._extent(first, last), baseline - page_top, size))
+        return lines, page_bottom - page_top
+
+    def _down(self, x: float, y: float) -> float:
+        return x * self._sin - y * self._cos
+
+    def _type_at(self, start: int, end: int) -> tuple[float, float]:
+        """The size and baseline in the middle of a line, away from bullets and footnote marks."""
+        middle = (start + end) // 2
+        while self._text[middle].isspace():
+            middle -= 1
+        index, matrix = self._indices[middle], self._matrix
+        raw.FPDFText_GetMatrix(self._handle, index, matrix)
+        size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
+        return size if size > 1 else 10.0, self._down(matrix.e, matrix.f)
+
+    def _extent(self, start: int, end: int) -> tuple[float, float]:
+        box = self._box
+        edges: list[float] = []
+        for index in (start, end - 1):
+            raw.FPDFText_GetLooseCharBox(self._handle, self._indices[index], box)
+            edges += (box.left * self._cos + box.top * self._sin, box.right * self._cos + box.bottom * self._sin)
+        return min(edges), max(edges)
+
+    def _pieces(self, start: int, end: int, size: float) -> list[tuple[int, int]]:
+        if not self._may_have_gap(start, end, size):
+            return [(start, end)]
+        pieces: list[tuple[int, int]] = []
+        before = (-math.inf, -math.inf)
+        for word in WORD.finditer(self._text, start, end):
+            extent = self._extent(*word.span())
+            if max(extent[0] - before[1], before[0] - extent[1]) > GAP_EMS * size:
+                pieces.append(word.span())
+            else:
+                pieces[-1] = (pieces[-1][0], word.end())
+            before = extent
+        return pieces
+
+    def _may_have_gap(self, start: int, end: int, size: float) -> bool:
+        first = self._indices[start]
+        runs = raw.FPDFText_CountRects(self._handle, first, self._indices[end - 1] + 1 - first)
+        left, top, right, bottom = self._edges
+        reached, inked = math.inf, 0.0
+        for run in range(runs):
+            raw.FPDFText_GetRect(self._handle, run, left, top, right, bottom)
+            if abs(left.value - reached) > GAP_EMS * size and run:
+                return True
+            reached, inked = right.value, inked + right.value - left.value
+        return self._cos != 1 or inked > 0.62 * size * (end - start)
