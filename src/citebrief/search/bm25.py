@@ -8,7 +8,13 @@ from citebrief.search.query import Phrase
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, find_sorted, ranges
 
-K1, B = 1.5, 0.75
+K1, B = 1.5, 0.65
+
+
+def length_norms(lengths: Array) -> Array:
+    """What a term's count is weighed against: more in a text that is longer than the others."""
+    norms: Array = K1 * (1 - B) + lengths.astype(np.float32) * (K1 * B * len(lengths) / max(int(lengths.sum()), 1))
+    return norms
 
 
 class Bm25:
@@ -16,12 +22,12 @@ class Bm25:
 
     def __init__(self, snapshot: Snapshot, level: Literal["document", "passage"]) -> None:
         lengths = snapshot.joined(f"{level}.lengths", np.int32)
-        self.norms = (K1 * (1 - B + B * lengths * len(lengths) / max(lengths.sum(), 1))).astype(np.float32)
+        all_norms = length_norms(lengths)
         firsts = snapshot.first_documents if level == "document" else snapshot.first_passages
         self._postings = [
             (numbers, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], norms)
             for segment, numbers, norms in zip(
-                snapshot.segments, snapshot.vocabulary.numbers, np.split(self.norms, firsts[1:-1]), strict=False
+                snapshot.segments, snapshot.vocabulary.numbers, np.split(all_norms, firsts[1:-1]), strict=False
             )
         ]
 

@@ -34,8 +34,5 @@ def with_feedback(snapshot: Snapshot, query: Query, good: Sequence[Array], bad: 
 
 
 def document_terms(snapshot: Snapshot, document: int) -> Array:
-    home, local = snapshot.locate(document)
-    segment = snapshot.segments[home]
-    first, last = segment["passage_tokens"][segment["document_passages"][local : local + 2]]
-    terms: Array = snapshot.vocabulary.numbers[home][segment["stream"][first:last]]
-    return terms
+    first, last = snapshot.document_passages[document : document + 2, None]
+    return snapshot.passage_terms(first, last)[0]

@@ -24,6 +24,7 @@ Phrase = list[Array]
 
 @dataclass(frozen=True)
 class Query:
+    text: str  # without operators and excluded words
     terms: Array  # distinct numbers in the vocabulary
     weights: Array  # with each term's IDF among documents
     passage_weights: Array  # and among passages, which alone tell what is rare in a few long documents
@@ -38,7 +39,7 @@ def idf(frequency: Array, size: int) -> Array:
 
 def parse_query(snapshot: Snapshot, text: str, operators: bool = False) -> Query:
     if not operators:
-        return Query(*_weigh(snapshot, list(find_words(text))))
+        return Query(text, *_weigh(snapshot, list(find_words(text))))
     wanted, required, forbidden = [], [], []
     for sign, quoted, bare in _OPERAND.findall(text):
         if sign == "-" and bare[:1] in tuple("-0123456789"):  # "--force" and "-40" are things to look for
@@ -50,7 +51,8 @@ def parse_query(snapshot: Snapshot, text: str, operators: bool = False) -> Query
             forbidden.append(_phrase(snapshot, words))
         elif words and (sign or quoted):
             required.append(_phrase(snapshot, words))
-    return Query(*_weigh(snapshot, list(find_words(" ".join(wanted)))), required, forbidden)
+    text = " ".join(wanted)
+    return Query(text, *_weigh(snapshot, list(find_words(text))), required, forbidden)
 
 
 def readings(snapshot: Snapshot, words: Sequence[str]) -> Array:

@@ -11,13 +11,16 @@ from citebrief.progress import Progress, silent
 from citebrief.search.bm25 import best, phrase_passages
 from citebrief.search.feedback import document_terms, with_feedback
 from citebrief.search.filter import EVERYTHING, Filter
+from citebrief.search.pool import Pool, refined
 from citebrief.search.query import Query, parse_query
+from citebrief.search.rerank import DEPTH, reranked
 from citebrief.search.results import Hit
 from citebrief.search.searcher import Searcher
 from citebrief.search.snippets import make_hit
 from citebrief.text.ragged import Array
 
 POOL = 50
+_PASSAGE_SHARE = 0.8
 _FLOOR = 1e-6  # the score of a document that meets the conditions and has no weighted term
 
 
@@ -54,17 +57,14 @@ def search(searcher: Searcher, request: Request, progress: Progress = silent) ->
         query, allowed = _steered(searcher, query, allowed, request.feedback)
     if not len(snapshot) or not (len(query.terms) or query.required):
         return []
-    scores, passage_scores = _first_stage(searcher, query, allowed, scope.passages if request.where.language else None)
-    documents = best(scores, max(request.k, POOL), searcher.document_order)
-    if not len(documents):
-        return []
-    bounds = snapshot.document_passages
-    spans = zip(bounds[documents].tolist(), bounds[documents + 1].tolist(), strict=True)
-    passages = np.array([a if b - a == 1 else a + passage_scores[a:b].argmax() for a, b in spans])
-    scores = scores[documents]
-    order = np.argsort(-scores, kind="stable")[: request.k]
-    marked = _marked(query)
-    ranked = zip(documents[order].tolist(), passages[order].tolist(), scores[order].tolist(), strict=True)
+    passages = scope.passages if request.where.language else None
+    pool = _pool(searcher, *_first_stage(searcher, query, allowed, passages), max(request.k, POOL))
+    if len(pool.documents) > 1 and len(query.terms):
+        pool = pool.led_by(refined(searcher, query, pool[:POOL], blind_feedback=not request.feedback))
+    if len(pool.documents) > 1 and request.rerank and query.text.strip():
+        pool = pool.led_by(reranked(snapshot, query.text, pool[:DEPTH], progress))
+    marked, top = _marked(query), pool[: request.k]
+    ranked = zip(top.documents.tolist(), top.passages.tolist(), top.scores.tolist(), strict=True)
     return [make_hit(snapshot, document, passage, score, marked) for document, passage, score in ranked]
 
 
@@ -83,16 +83,24 @@ def _steered(searcher: Searcher, query: Query, allowed: Array, feedback: Feedbac
 
 def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Array | None) -> tuple[Array, Array]:
     """The scores of documents and of passages. A document that is no result scores zero or less."""
-    snapshot = searcher.snapshot
+    snapshot, firsts = searcher.snapshot, searcher.snapshot.document_passages[:-1]
     scores = searcher.document_bm25.scores(query.terms, query.weights)
-    passage_scores = searcher.passage_bm25.scores(query.terms, query.passage_weights)
-    firsts = snapshot.document_passages[:-1]
+    # On the documents' scale, so that the two can be compared.
+    scale = query.weights.sum() / max(query.passage_weights.sum(), _FLOOR)
+    passage_scores = searcher.passage_bm25.scores(query.terms, query.passage_weights * max(scale, _FLOOR))
+    if passages is not None:
+        passage_scores *= passages
+    # A book with one passage on the subject does not lose to a note that shares a word with the query.
+    long, bounds = searcher.long_documents
+    if len(long):
+        lead = np.maximum.reduceat(np.append(passage_scores, 0), bounds)[::2] - scores[long]
+        scores[long] += _PASSAGE_SHARE * np.maximum(lead, 0)
     if query.required:
         scores = np.maximum(scores, _FLOOR)
     for phrase in query.required:
         holders = phrase_passages(snapshot, phrase)
         scores *= np.logical_or.reduceat(holders, firsts)
-        passage_scores[holders] += _FLOOR + query.passage_weights.sum()  # so that the snippet shows the phrase
+        passage_scores[holders] += _FLOOR + np.abs(query.weights).sum()  # so that the snippet shows the phrase
     for phrase in query.forbidden:
         scores[np.logical_or.reduceat(phrase_passages(snapshot, phrase), firsts)] = 0
     if passages is not None:
@@ -101,6 +109,13 @@ def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Arr
     scores *= allowed
     searcher.copies.collapse(scores)
     return scores, passage_scores
+
+
+def _pool(searcher: Searcher, scores: Array, passage_scores: Array, size: int) -> Pool:
+    documents, bounds = best(scores, size, searcher.document_order), searcher.snapshot.document_passages
+    spans = zip(bounds[documents].tolist(), bounds[documents + 1].tolist(), strict=True)
+    passages = [first if last - first == 1 else first + passage_scores[first:last].argmax() for first, last in spans]
+    return Pool(documents, np.array(passages, int), scores[documents])
 
 
 def _marked(query: Query) -> dict[int, float]:

@@ -49,6 +49,13 @@ class Searcher:
     def passage_order(self) -> Array:
         return self.document_order[row_numbers(self.snapshot.document_passages)]
 
+    @cached_property
+    def long_documents(self) -> tuple[Array, Array]:
+        """Those of more than two passages, and where the passages of each start and end, in turn."""
+        bounds = self.snapshot.document_passages
+        numbers = np.flatnonzero(np.diff(bounds) > 2)
+        return numbers, np.column_stack([bounds[numbers], bounds[numbers + 1]]).ravel()
+
     @property
     def skipped(self) -> tuple[Skipped, ...]:
         return self.snapshot.skipped

@@ -46,7 +46,7 @@ class Snapshot:
     @cached_property
     def document_passages(self) -> Array:
         """Offsets into the passages."""
-        return offsets_of(np.concatenate([np.zeros(0, int), *(np.diff(s["document_passages"]) for s in self.segments)]))
+        return self._joined_offsets("document_passages")
 
     @cached_property
     def passage_languages(self) -> Array:
@@ -74,6 +74,15 @@ class Snapshot:
         home = bisect_right(self.first_documents, document) - 1
         return home, document - self.first_documents[home]
 
+    def passage_terms(self, firsts: Array, lasts: Array) -> tuple[Array, Array]:
+        """The terms of runs of passages, each within a document, joined; and how many each run has."""
+        starts, ends = self._passage_tokens[firsts], self._passage_tokens[lasts]
+        homes = np.searchsorted(self.first_passages, firsts, "right") - 1
+        origins = self._passage_tokens[self.first_passages][homes]
+        numbers, streams = self.vocabulary.numbers, self._streams
+        spans = zip(homes.tolist(), (starts - origins).tolist(), (ends - origins).tolist(), strict=True)
+        return np.concatenate([numbers[home].take(streams[home][a:b]) for home, a, b in spans]), ends - starts
+
     def find(self, doc_ids: Sequence[str]) -> Array:
         """The number of each document, or -1."""
         keys, numbers = self._sorted_ids
@@ -93,6 +102,17 @@ class Snapshot:
     def document(self, number: int) -> Document:
         home, local = self.locate(number)
         return self.stored_segments[home].document(local)
+
+    @cached_property
+    def _passage_tokens(self) -> Array:
+        return self._joined_offsets("passage_tokens")
+
+    @cached_property
+    def _streams(self) -> list[Array]:
+        return [segment["stream"] for segment in self.segments]
+
+    def _joined_offsets(self, name: str) -> Array:
+        return offsets_of(np.concatenate([np.zeros(0, int), *(np.diff(segment[name]) for segment in self.segments)]))
 
     @cached_property
     def _sorted_ids(self) -> tuple[Array, Array]:
