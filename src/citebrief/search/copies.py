@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.ragged import Array, run_starts
+from citebrief.text.ragged import Array, runs
 
 
 class Copies:
@@ -20,7 +20,7 @@ class Copies:
     def _members(self) -> Array:
         """Documents that have a copy, grouped. The shortest id leads, as "plan.txt" does "plan (copy).txt"."""
         order = self.digests.argsort()
-        sizes = np.diff(run_starts(self.digests[order]), append=len(order))
+        sizes = runs(self.digests[order])[1]
         members = order[(sizes > 1).repeat(sizes)]
         ids = [self._snapshot.doc_id(number) for number in members.tolist()]
         members = members[sorted(range(len(ids)), key=lambda i: (len(ids[i]), ids[i]))]

@@ -9,10 +9,13 @@ from citebrief.search.query import Query
 from citebrief.search.searcher import Searcher
 from citebrief.search.space import unit_rows
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.ragged import Array
+from citebrief.text.ragged import Array, runs
 
+_ROW_BITS = 6
+_EXCERPT = 2  # passages
+POOL = 50  # documents; their rows fit in _ROW_BITS
 _PROXIMITY, _PROXIMITY_CAP = 0.1, 20
-_VECTORS = 0.25
+_VECTORS, _VECTOR_TERMS = 0.25, 160
 _FEEDBACK, _FEEDBACK_DOCUMENTS, _FEEDBACK_TERMS, _FEEDBACK_SHARPNESS = 0.45, 5, 40, 6
 _SMOOTHING, _NEIGHBOURS = 0.33, 5
 
@@ -28,6 +31,12 @@ class Pool:
     def __getitem__(self, rows: Array | slice) -> "Pool":
         return Pool(self.documents[rows], self.passages[rows], self.scores[rows])
 
+    def excerpts(self, snapshot: Snapshot) -> tuple[Array, Array]:
+        """The passages that stand for each document, from and up to: its best, and the next or else the last."""
+        first, last = snapshot.document_passages[self.documents], snapshot.document_passages[self.documents + 1]
+        starts = np.maximum(first, np.minimum(self.passages, last - _EXCERPT))
+        return starts, np.minimum(starts + _EXCERPT, last)
+
     def led_by(self, scores: Array) -> "Pool":
         """The first documents reordered by new, positive scores. The others follow, scaled to stay below."""
         size = len(scores)
@@ -38,15 +47,69 @@ class Pool:
 
 def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) -> Array:
     """New scores, of about 1 for the best: BM25 and proximity, context vectors, blind feedback, then smoothing."""
-    words = _Words(searcher, pool, query)
-    scores = pool.scores + _PROXIMITY * np.minimum(words.proximity(), _PROXIMITY_CAP)
-    vectors = words.vectors()
-    cosines = vectors @ searcher.space.of_terms(query.terms, query.weights)
-    scores = scores / scores.max() + _VECTORS * np.maximum(cosines, 0)
+    space, size = searcher.space, len(pool.documents)
+    rows, tokens = _tokens(searcher, pool)
+    scores = pool.scores + _PROXIMITY * np.minimum(_proximity(query, rows, tokens, size), _PROXIMITY_CAP)
+    terms, frequencies = _shared_terms(rows, tokens, size)
+    weighted = frequencies * space.idf[terms]
+    heaviest = _heaviest(weighted.sum(axis=0) * (space.rows[terms] >= 0), _VECTOR_TERMS)
+    vectors = unit_rows(weighted[:, heaviest] @ space.matrix.take(space.rows[terms[heaviest]], axis=0))
+    scores = scores / scores.max() + _VECTORS * np.maximum(vectors @ space.of_terms(query.terms, query.weights), 0)
     scores /= scores.max()
-    if blind_feedback:
-        scores += _FEEDBACK * (words.likeness_to_best(scores) - scores)
+    if blind_feedback and len(terms):
+        scores += _FEEDBACK * (_likeness_to_best(scores, frequencies, weighted) - scores)
     return _smoothed(scores, vectors @ vectors.T)
+
+
+def _tokens(searcher: Searcher, pool: Pool) -> tuple[Array, Array]:
+    """The row in the pool and the term of each token but the stop words, from the best passage and one beside it."""
+    snapshot = searcher.snapshot
+    tokens, lengths = snapshot.passage_terms(*pool.excerpts(snapshot))
+    content = snapshot.vocabulary.searchable.take(tokens).nonzero()[0]
+    return np.arange(len(lengths), dtype=np.int32).repeat(lengths).take(content), tokens.take(content)
+
+
+def _proximity(query: Query, rows: Array, tokens: Array, size: int) -> Array:
+    """The weight of query terms that stand side by side, or one word apart."""
+    table = np.zeros(query.terms.max() + 2, np.float32)
+    table[query.terms] = query.weights
+    asked = table.take(tokens, mode="clip")
+    found = (asked > 0).nonzero()[0]
+    asked, rows, tokens, gaps = asked[found], rows[found], tokens[found], found[1:] - found[:-1]
+    close = (gaps <= 2) & (rows[1:] == rows[:-1]) & (tokens[1:] != tokens[:-1])
+    return np.bincount(rows[1:], np.minimum(asked[1:], asked[:-1]) * close / gaps, size)
+
+
+def _shared_terms(rows: Array, tokens: Array, size: int) -> tuple[Array, Array]:
+    """The terms of more than one document, and their saturated frequencies: a row a document, and a column a term."""
+    cells = tokens.astype(np.uint32 if tokens.max(initial=0) < 1 << 26 else np.uint64) << _ROW_BITS
+    cells |= rows.view(np.uint32)
+    cells.sort()
+    cells, counts = runs(cells)
+    terms, holders = runs(cells >> _ROW_BITS)
+    shared = holders > 1
+    kept = shared.repeat(holders).nonzero()[0]
+    owners, counts = (cells.take(kept) & ((1 << _ROW_BITS) - 1)).astype(np.intp), counts.take(kept).astype(np.float32)
+    terms, holders = terms[shared].astype(np.intp), holders[shared]
+    saturated = counts / (counts + length_norms(np.bincount(rows, minlength=size)).take(owners))
+    frequencies = np.zeros(len(terms) * size, np.float32)
+    frequencies[np.arange(0, len(frequencies), size).repeat(holders) + owners] = saturated
+    return terms, frequencies.reshape(-1, size).T
+
+
+def _heaviest(weights: Array, most: int) -> Array:
+    least = np.partition(weights, -most - 1)[-most - 1] if len(weights) > most else 0
+    found: Array = (weights > least).nonzero()[0]
+    return found
+
+
+def _likeness_to_best(scores: Array, frequencies: Array, weighted: Array) -> Array:
+    """BM25 for the terms that mark the best documents, as a share of the highest such score."""
+    leaders = (-scores).argsort(kind="stable")[:_FEEDBACK_DOCUMENTS]
+    weights = np.exp(_FEEDBACK_SHARPNESS * (scores[leaders] - 1), dtype=np.float32) @ weighted[leaders]
+    marks = _heaviest(weights, _FEEDBACK_TERMS)
+    likeness = frequencies[:, marks] @ weights[marks]
+    return likeness / likeness.max() if len(marks) else scores
 
 
 def _smoothed(scores: Array, similarity: Array) -> Array:
@@ -60,64 +123,3 @@ def _smoothed(scores: Array, similarity: Array) -> Array:
     pull = _SMOOTHING * (similarity @ scores - totals * scores) / np.maximum(totals, _NEIGHBOURS / 3)
     smoothed: Array = scores + pull
     return smoothed
-
-
-def _focus(snapshot: Snapshot, pool: Pool) -> tuple[Array, Array]:
-    """The passages that stand for each document, from and up to: its best, and two beside it."""
-    first, last = snapshot.document_passages[pool.documents], snapshot.document_passages[pool.documents + 1]
-    starts = np.maximum(first, np.minimum(pool.passages - 1, last - 3))
-    return starts, np.minimum(starts + 3, last)
-
-
-class _Words:
-    """Each token of the pool but the stop words: its row (the document), and its column (the term)."""
-
-    def __init__(self, searcher: Searcher, pool: Pool, query: Query) -> None:
-        self._space, self._size = searcher.space, len(pool.documents)
-        snapshot = searcher.snapshot
-        tokens, lengths = snapshot.passage_terms(*_focus(snapshot, pool))
-        content = (snapshot.vocabulary.document_frequency.take(tokens) > 0).nonzero()[0]
-        self.rows, tokens = np.arange(self._size).repeat(lengths)[content], tokens[content]
-        # Columns without a sort: every token writes its position under its term, and the last one stays.
-        table, positions = np.empty(len(snapshot.vocabulary), np.intp), np.arange(len(tokens))
-        table[tokens] = positions
-        self.terms = np.sort(tokens[table[tokens] == positions])
-        table[query.terms] = len(self.terms)
-        table[self.terms] = np.arange(len(self.terms))
-        self.columns = table[tokens]
-        self.asked = np.bincount(table[query.terms], query.weights, len(self.terms) + 1)[self.columns]
-        cells = self.rows * len(self.terms) + self.columns
-        self.counts = np.bincount(cells)[cells]
-        self.norms = length_norms(np.bincount(self.rows, minlength=self._size))
-        self.idf = self._space.idf[self.terms]
-
-    def proximity(self) -> Array:
-        """The weight of query terms that stand side by side, or one word apart."""
-        found = (self.asked > 0).nonzero()[0]
-        left, right = found[:-1], found[1:]
-        gaps = right - left
-        close = (gaps <= 2) & (self.rows[left] == self.rows[right]) & (self.columns[left] != self.columns[right])
-        return np.bincount(self.rows[left], np.minimum(self.asked[left], self.asked[right]) * close / gaps, self._size)
-
-    def vectors(self) -> Array:
-        """Terms that the pool has once are left out: they are half of the work, and make no two documents alike."""
-        vector_rows = self._space.rows[self.terms]
-        shared = (np.bincount(self.columns) > 1) & (vector_rows >= 0)
-        kept = shared[self.columns].nonzero()[0]
-        columns = self.columns[kept]
-        weights = np.zeros((self._size, np.count_nonzero(shared)), np.float32)
-        strengths = (1 + np.log(self.counts[kept], dtype=np.float32)) * self.idf[columns]
-        weights[self.rows[kept], (shared.cumsum() - 1)[columns]] = strengths
-        return unit_rows(weights @ self._space.matrix.take(vector_rows[shared], axis=0))
-
-    def likeness_to_best(self, scores: Array) -> Array:
-        """BM25 for the terms that mark the best documents, as a share of the highest such score."""
-        trust = np.exp(_FEEDBACK_SHARPNESS * (scores - 1))
-        trust[scores < np.sort(scores)[-min(_FEEDBACK_DOCUMENTS, self._size)]] = 0
-        gains = 1 / (self.counts + self.norms[self.rows])  # a term's tokens add up to its saturated frequency
-        weights = np.bincount(self.columns, trust[self.rows] * gains) * self.idf
-        weights *= np.bincount(self.columns, 1 / self.counts) > 1.5  # a term of one document would only vote for it
-        if len(weights) > _FEEDBACK_TERMS:
-            weights *= weights >= np.partition(weights, -_FEEDBACK_TERMS)[-_FEEDBACK_TERMS]
-        likeness = np.bincount(self.rows, gains * weights[self.columns], self._size)
-        return likeness / likeness.max() if likeness.any() else scores

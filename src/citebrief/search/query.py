@@ -16,7 +16,7 @@ from citebrief.text.stems import name_terms, stop_words
 from citebrief.text.words import Word, find_words
 
 _OPERAND = re.compile(r'(?<![^\s(])([+-]?)(?:["“„«]([^"“”»]*)["“”»]|(\S+))')
-_PART_WEIGHT = 0.3  # of "DEC" where the collection knows "DEC-0054", or of a character in a known pair
+_PART_WEIGHT = 0.5  # of "DEC" where the collection knows "DEC-0054", or of a character in a known pair
 
 # A run of words that a document must, or must not, hold: its terms in each language that has them all.
 Phrase = list[Array]
@@ -66,7 +66,7 @@ def content_readings(snapshot: Snapshot, words: Sequence[str]) -> Array:
     table = readings(snapshot, words)
     if not table.size:
         return table
-    table[snapshot.vocabulary.document_frequency[table] == 0] = -1
+    table[~snapshot.vocabulary.searchable[table]] = -1
     if list(snapshot.languages) != ["en"]:
         table[:, _stray_stop_words(words, list(snapshot.languages))] = -1
     return table

@@ -11,7 +11,7 @@ from citebrief.progress import Progress, silent
 from citebrief.search.bm25 import best, phrase_passages
 from citebrief.search.feedback import document_terms, with_feedback
 from citebrief.search.filter import EVERYTHING, Filter
-from citebrief.search.pool import Pool, refined
+from citebrief.search.pool import POOL, Pool, refined
 from citebrief.search.query import Query, parse_query
 from citebrief.search.rerank import DEPTH, reranked
 from citebrief.search.results import Hit
@@ -19,7 +19,6 @@ from citebrief.search.searcher import Searcher
 from citebrief.search.snippets import make_hit
 from citebrief.text.ragged import Array
 
-POOL = 50
 _PASSAGE_SHARE = 0.8
 _FLOOR = 1e-6  # the score of a document that meets the conditions and has no weighted term
 

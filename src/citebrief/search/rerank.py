@@ -8,6 +8,7 @@ from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array
 
 DEPTH = 30
+_TITLE_LENGTH = 200
 _NEURAL_SHARE = 0.5
 
 
@@ -19,22 +20,22 @@ def reranked(snapshot: Snapshot, query: str, pool: Pool, progress: Progress) -> 
     neural = lexical.copy()
     english = np.flatnonzero(snapshot.passage_languages[pool.passages] == b"en")
     if len(english) > 1:
-        pairs = zip(pool.documents[english].tolist(), pool.passages[english].tolist(), strict=True)
-        logits = load_reranker(progress).score(query, [excerpt(snapshot, *pair) for pair in pairs])
+        logits = load_reranker(progress).score(query, excerpts(snapshot, pool[english]))
         neural[english] = lexical[english].mean() + lexical[english].std().clip(1e-3) * _standard(logits)
     fused = lexical + _NEURAL_SHARE * (neural - lexical)
     scores: Array = 1 / (1 + np.exp(-fused))
     return scores
 
 
-def excerpt(snapshot: Snapshot, document: int, passage: int) -> str:
-    """The title, the best passage, and the one after it, or else the one before."""
-    home, document = snapshot.locate(document)
-    segment = snapshot.segments[home]
-    first, last = segment["document_passages"][document : document + 2].tolist()
-    start = max(first, min(passage - snapshot.first_passages[home], last - 2))
-    text = "".join(map(segment.passage_text, range(start, min(start + 2, last))))
-    return f"{segment.strings('titles')[document][:200]} {text}"
+def excerpts(snapshot: Snapshot, pool: Pool) -> list[str]:
+    """What the model reads of each document: its title, and the text around its best passage."""
+    texts = []
+    for document, first, last in zip(pool.documents.tolist(), *pool.excerpts(snapshot), strict=True):
+        home, local = snapshot.locate(document)
+        segment, origin = snapshot.segments[home], snapshot.first_passages[home]
+        text = "".join(map(segment.passage_text, range(first - origin, last - origin)))
+        texts.append(f"{segment.strings('titles')[local][:_TITLE_LENGTH]} {text}")
+    return texts
 
 
 def _standard(scores: Array) -> Array:

@@ -37,7 +37,8 @@ class Space:
 
     def of_terms(self, terms: Array, weights: Array) -> Array:
         rows = self.rows[terms]
-        return unit_rows(weights[rows >= 0].astype(np.float32) @ self.matrix[rows[rows >= 0]])
+        known = rows >= 0
+        return unit_rows(weights[known].astype(np.float32) @ self.matrix[rows[known]])
 
     def of_texts(self, texts: Sequence[str], language: str | None = None) -> Array:
         vectors = np.zeros((len(texts), self.matrix.shape[1]), np.float32)

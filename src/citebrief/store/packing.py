@@ -13,7 +13,7 @@ from citebrief.documents import Document
 from citebrief.store.arrays import encode, pack_strings
 from citebrief.store.manifest import Source
 from citebrief.text.analysis import ANALYSER, Analysis, analyse
-from citebrief.text.ragged import Array, offsets_of, row_numbers, run_starts
+from citebrief.text.ragged import Array, offsets_of, row_numbers, run_bounds
 from citebrief.text.stems import keys_of
 
 
@@ -101,8 +101,9 @@ def _postings(analysis: Analysis) -> dict[str, Array]:
         "document.lengths": np.add.reduceat(passage_lengths, analysis.document_passages[:-1]),
     }
     for level, rows in (("passage", cell_passages), ("document", cell_documents)):
-        firsts = run_starts(cells - cell_passages.astype(dtype) + rows.astype(dtype))
+        bounds = run_bounds(cells - cell_passages.astype(dtype) + rows.astype(dtype))
+        firsts = bounds[:-1]
         arrays[f"{level}.offsets"] = cell_terms[firsts].searchsorted(terms.astype(dtype)).astype(np.int32)
         arrays[f"{level}.rows"] = rows[firsts].astype(np.uint16 if size < 1 << 16 else np.int32)
-        arrays[f"{level}.counts"] = np.minimum(np.diff(firsts, append=len(cells)), 255).astype(np.uint8)
+        arrays[f"{level}.counts"] = np.minimum(np.diff(bounds), 255).astype(np.uint8)
     return arrays

@@ -13,15 +13,15 @@ from citebrief.text.analysis import ANALYSER
 from citebrief.text.ragged import Array
 
 
-class Segment:
+class Segment(dict[str, Array]):
     """Documents, passages and terms are numbered from 0 within it. `packing` shows what each array holds."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = arrays
         self._strings: dict[str, Strings] = {}
 
-    def __getitem__(self, name: str) -> Array:
-        return self._arrays[name]
+    def __missing__(self, name: str) -> Array:
+        return self.setdefault(name, self._arrays[name])
 
     def strings(self, name: str) -> Strings:
         if name not in self._strings:

@@ -76,12 +76,13 @@ class Snapshot:
 
     def passage_terms(self, firsts: Array, lasts: Array) -> tuple[Array, Array]:
         """The terms of runs of passages, each within a document, joined; and how many each run has."""
-        starts, ends = self._passage_tokens[firsts], self._passage_tokens[lasts]
-        homes = np.searchsorted(self.first_passages, firsts, "right") - 1
-        origins = self._passage_tokens[self.first_passages][homes]
-        numbers, streams = self.vocabulary.numbers, self._streams
-        spans = zip(homes.tolist(), (starts - origins).tolist(), (ends - origins).tolist(), strict=True)
-        return np.concatenate([numbers[home].take(streams[home][a:b]) for home, a, b in spans]), ends - starts
+        first_passages, first_tokens, streams = self._streams
+        homes = first_passages.searchsorted(firsts, "right") - 1
+        starts, ends = (self._passage_tokens[bound] - first_tokens[homes] for bound in (firsts, lasts))
+        spans = zip(homes.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        local = np.concatenate([streams[home][start:end] for home, start, end in spans], dtype=np.intp)
+        local += self.vocabulary.firsts[homes].repeat(ends - starts)
+        return self.vocabulary.all_numbers.take(local), ends - starts
 
     def find(self, doc_ids: Sequence[str]) -> Array:
         """The number of each document, or -1."""
@@ -108,8 +109,10 @@ class Snapshot:
         return self._joined_offsets("passage_tokens")
 
     @cached_property
-    def _streams(self) -> list[Array]:
-        return [segment["stream"] for segment in self.segments]
+    def _streams(self) -> tuple[Array, Array, list[Array]]:
+        """The first passage, the first token and the stream of each segment."""
+        firsts = np.array(self.first_passages)
+        return firsts, self._passage_tokens[firsts], [segment["stream"] for segment in self.segments]
 
     def _joined_offsets(self, name: str) -> Array:
         return offsets_of(np.concatenate([np.zeros(0, int), *(np.diff(segment[name]) for segment in self.segments)]))

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from citebrief.store.segment import Segment
-from citebrief.text.ragged import Array, find_sorted, run_starts
+from citebrief.text.ragged import Array, find_sorted, offsets_of, runs
 from citebrief.text.stems import keys_of
 
 
@@ -15,10 +16,12 @@ class Vocabulary:
 
     def __init__(self, segments: Sequence[Segment]) -> None:
         self._segments = segments
-        keys = np.sort(np.concatenate([np.zeros(0, np.uint64), *(segment["keys"] for segment in segments)]))
-        self.keys = keys[run_starts(keys)]
-        # For each segment, the number here of each of its terms.
-        self.numbers = [self.keys.searchsorted(segment["keys"]) for segment in segments]
+        joined = np.concatenate([np.zeros(0, np.uint64), *(segment["keys"] for segment in segments)])
+        self.keys = runs(np.sort(joined))[0]
+        # The number here of each term of each segment: end to end, and a segment at a time.
+        self.firsts = offsets_of([len(segment["keys"]) for segment in segments])
+        self.all_numbers = self.keys.searchsorted(joined)
+        self.numbers = [self.all_numbers[first:last] for first, last in pairwise(self.firsts.tolist())]
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -31,6 +34,11 @@ class Vocabulary:
     def document_frequency(self) -> Array:
         """Zero for a stop word."""
         return self._frequency("document")
+
+    @cached_property
+    def searchable(self) -> Array:
+        """False for a stop word."""
+        return self.document_frequency > 0
 
     @cached_property
     def passage_frequency(self) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from citebrief.documents import Document
 from citebrief.text.detection import detect_languages
 from citebrief.text.passages import cut_passages
-from citebrief.text.ragged import Array, offsets_of, row_numbers, run_starts
+from citebrief.text.ragged import Array, offsets_of, row_numbers, run_bounds
 from citebrief.text.stems import SNOWBALL_VERSION, is_stop_term, keys_of, name_terms
 from citebrief.text.tokens import Characters, Tokens, tokenize
 
@@ -83,8 +83,8 @@ def _number_terms(tokens: Tokens, languages: Array, passage_tokens: Array) -> tu
     present = np.flatnonzero(counts)
     keys = keys_of(names)
     order = np.lexsort((np.fromiter(map(len, spellings), int), -counts[present], keys))
-    firsts = run_starts(keys[order])
-    term_ids = np.zeros(len(counts), np.uint16 if len(firsts) < 1 << 16 else np.int32)
-    term_ids[present[order]] = row_numbers(np.append(firsts, len(order)))
-    chosen = order[firsts].tolist()
+    bounds = run_bounds(keys[order])
+    term_ids = np.zeros(len(counts), np.uint16 if len(bounds) < 1 << 16 else np.int32)
+    term_ids[present[order]] = row_numbers(bounds)
+    chosen = order[bounds[:-1]].tolist()
     return [names[i] for i in chosen], [spellings[i] for i in chosen], keys[chosen], term_ids[pairs]

@@ -26,11 +26,17 @@ def row_numbers(offsets: Array) -> Array:
     return np.arange(len(offsets) - 1, dtype=np.int32).repeat(np.diff(offsets))
 
 
-def run_starts(values: Array) -> Array:
-    """Where each run of equal values begins."""
-    changes = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=changes[1:])
+def run_bounds(values: Array) -> Array:
+    """The offsets of the runs of equal values."""
+    changes = np.ones(len(values) + 1, bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
     return changes.nonzero()[0]
+
+
+def runs(values: Array) -> tuple[Array, Array]:
+    """The value and the length of each run."""
+    bounds = run_bounds(values)
+    return values.take(bounds[:-1]), bounds[1:] - bounds[:-1]
 
 
 def find_sorted(haystack: Array, needles: Array) -> Array:
