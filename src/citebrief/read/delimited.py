@@ -50,11 +50,11 @@ def _rows(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]
     rows: list[list[str]] = []
     unclosed = []
     position = 0
+    spaced = any(f'{separator} "' in line for line in lines[:SAMPLE_LINES])
     while position < len(lines):
         start = position
-        reader = csv.reader(
-            map(lines.__getitem__, range(start, len(lines))), delimiter=separator, strict=True, skipinitialspace=True
-        )
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=spaced)
         try:
             for row in reader:
                 rows.append(row)

@@ -37,6 +37,8 @@ LOGO_BYTES = 20_000
 def read(content: Content) -> Found:
     """The messages and attachments in an .eml or .mbox file."""
     data = content.data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if b"\n" not in data:  # the line ends of classic Mac OS
+        data = data.replace(b"\r", b"\n")
     if content.suffix == ".eml":
         yield from _message(content, data)
         return

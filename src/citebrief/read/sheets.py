@@ -22,7 +22,7 @@ def read(content: Content) -> Found:
     names = UniqueNames()
     for sheet in book.sheets_metadata:
         if sheet.typ == python_calamine.SheetTypeEnum.WorkSheet:
-            rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
             cells = ([_text(cell) for cell in row] if row.count("") < len(row) else [] for row in rows)
             yield from grid.documents(content, cells, names.take(one_line(sheet.name)))
 
