@@ -1,5 +1,6 @@
 """Our reconstruction of CES: the cross-entropy method searches for the best set of sentences within a budget."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -85,6 +86,6 @@ def _cosine_with(target: Weights, sentences: Sequence[Weights]) -> Measure:
     matrix = np.zeros((len(sentences), len(columns)))
     for row, weights in zip(matrix, sentences, strict=True):
         row[[columns[key] for key in weights]] = list(weights.values())
-    toward = matrix @ [target.get(key, 0) for key in columns] / max(np.linalg.norm(list(target.values())), 1e-9)
+    toward = matrix @ [target.get(key, 0) for key in columns] / (math.hypot(*target.values()) or 1)
     overlaps = matrix @ matrix.T
     return lambda chosen: chosen @ toward / np.sqrt(np.sum(chosen @ overlaps * chosen, axis=1) + 1e-9)

@@ -1,5 +1,6 @@
 """The picture of a sweep: cost, word similarity and time, against eta."""
 
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -21,7 +22,7 @@ def blank_figure(path: Path) -> Any:
 
 
 def draw(figure: Any, found: Sweep, path: Path) -> None:
-    panels = {
+    panels: dict[str, Callable[[Trial], float | None]] = {
         "Cost (lower is better)": lambda trial: trial.cost,
         "Word similarity (Spearman)": _similarity,
         "Seconds, counting included": lambda trial: trial.seconds + found.counting_seconds * (trial.law != "default"),
@@ -37,7 +38,7 @@ def draw(figure: Any, found: Sweep, path: Path) -> None:
                 values = {t.eta: value(t) for t in found.trials if (t.law, t.dimension) == (law, dimension)}
                 heights = [values.get(eta, values.get(None)) for eta in etas]  # the default has no eta
                 axes.plot(etas, heights, style, color=f"C{colour}", markersize=4, label=f"{law}, {dimension}")
-        axes.set(title=title, xlabel="eta", xscale="log", yscale="linear" if value is _similarity else "log")
+        axes.set(title=title, xlabel="eta", xscale="log", yscale="log" if title.startswith("Cost") else "linear")
         axes.set_xticks(etas, [f"{eta:g}" for eta in etas])
         axes.set_xticks([], minor=True)
         axes.grid(alpha=0.3)

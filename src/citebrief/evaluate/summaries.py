@@ -75,8 +75,10 @@ def evaluate_summaries(
         case = Case(topic)
         sources = Sources(case)
         written = [*runner.summaries(list(parsed.values()), case), *(given[topic.id] for given in predictions.values())]
-        for found, summary in zip(rows.values(), written, strict=True):
-            wording = sources.wording(summary)
+        for (name, found), text in zip(rows.items(), written, strict=True):
+            wording = sources.wording(text)
+            # On one line, as predictions mostly are: more lines would raise ROUGE-L.
+            summary = text if name in predictions else " ".join(text.split())
             found.append(
                 Row(topic.id, summary, _score(summary, topic, topics), wording, 0 < topic.words < wording.words)
             )

@@ -20,6 +20,7 @@ from citebrief.progress import Progress
 SCOPES = ("longest", "relevant", "iterative")
 METHODS = ("blackbox", "filtered", "product", "additive")
 CALIBRATION = 10
+BREAK = "\n\n"  # between sentences, where a system knows them
 USUAL_WORDS = 100  # about what the summarizer writes: for systems that need a budget where a topic has none
 
 
@@ -81,7 +82,7 @@ class Runner:
 
     def _finish(self, system: System, case: Case, first: str) -> str:
         if system.method == "ces":
-            return " ".join(cross_entropy.extract(case, case.topic.words or USUAL_WORDS))
+            return BREAK.join(cross_entropy.extract(case, case.topic.words or USUAL_WORDS))
         if system.method == "citebrief":
             return self._brief(system, case)
         if system.scope != "iterative":
@@ -93,7 +94,7 @@ class Runner:
                 (summary,) = self._summarize([self._source(system, case, text)], system.method == "product")
                 yield from sentences_of(summary)
 
-        return " ".join(fill_budget(written(), case.topic.words))
+        return BREAK.join(fill_budget(written(), case.topic.words))
 
     def _source(self, system: System, case: Case, text: Text) -> Source:
         if system.method == "blackbox":
@@ -127,7 +128,7 @@ class Runner:
             [topic.query, words, [[document.title, document.text] for document in documents]],
         ]
         brief = partial(ask, topic.query, documents, words=words, model=self._setup.model, relevance=custom)
-        return self._journal.texts([inputs], lambda _: [brief().text])[0]
+        return self._journal.texts([inputs], lambda _: [BREAK.join(sentence.text for sentence in brief().sentences)])[0]
 
 
 def fill_budget(sentences: Iterable[str], budget: int) -> list[str]:

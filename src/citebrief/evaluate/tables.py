@@ -15,10 +15,10 @@ SIGNIFICANT = 0.05
 
 def report(results: Results, measure: str, baseline: str) -> str:
     count = len(results.rows[baseline])
-    scores = [[name, *map(_cell, results.estimates(name, measure, baseline).values())] for name in results.rows]
+    scores = [[name, *map(cell, results.estimates(name, measure, baseline).values())] for name in results.rows]
     styles = []
     for name in results.rows:
-        style = _style(results, name)
+        style = style_of(results, name)
         shares = [f"{style[key]:.0f}%" for key in ("copied", "dependent")]
         numbers = [f"{style['words']:.0f}", style["empty"], style["over_budget"], f"{style['edits']:.1f}"]
         styles.append([name, *numbers, f"{style['new_words']:.1f}%", *shares])
@@ -39,7 +39,7 @@ def as_json(results: Results, baseline: str) -> dict[str, Any]:
                 measure: {metric: asdict(found) for metric, found in results.estimates(name, measure, baseline).items()}
                 for measure in MEASURES
             },
-            "wording": _style(results, name),
+            "wording": style_of(results, name),
             "topics": [asdict(row) for row in rows],
         }
         for name, rows in results.rows.items()
@@ -67,12 +67,12 @@ def topic_rows(results: Results) -> tuple[list[str], list[list[object]]]:
     ]
 
 
-def _cell(estimate: Estimate) -> str:
+def cell(estimate: Estimate) -> str:
     star = "*" if estimate.p is not None and estimate.p < SIGNIFICANT else ""
     return f"{estimate.mean:.1f}{star} ({estimate.low:.1f}-{estimate.high:.1f})"
 
 
-def _style(results: Results, system: str) -> dict[str, float]:
+def style_of(results: Results, system: str) -> dict[str, float]:
     rows, total = results.rows[system], results.wording(system)
     sentences = max(total.sentences, 1)
     return {
