@@ -118,6 +118,7 @@ def test_an_interrupted_run_resumes_and_a_changed_function_is_run_afresh(recorde
         ({"systems": ["longest/product"]}, "Unknown system"),
         ({"systems": ["longest/product/word2vec"]}, "--word2vec"),
         ({"systems": ["longest/product/custom"], "setup": Setup(relevance=lambda *_: [1])}, "one finite number"),
+        ({"systems": ["longest/product/custom"], "setup": Setup(relevance=lambda *_: 1 / 0)}, "raised ZeroDivision"),
         ({"predictions": {"theirs": {"2": "Text."}}}, "lack 1 of the topics"),
         ({"topics": replace(TOPICS, topics=(replace(TOPIC, references=("桥梁收费 2019 年上涨了",)),))}, "only a-z"),
     ],

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -128,7 +127,7 @@ def _save_rows(results: Results, output: Path) -> None:
 @evaluate.command(context_settings={"show_default": True})
 @click.argument("paths", nargs=-1, required=True, type=Path, metavar="PATH...")
 @click.option("--dimension", "dimensions", multiple=True, type=click.IntRange(8, 2048), default=(64, 256))
-@click.option("--eta", "etas", multiple=True, type=click.FloatRange(0, min_open=True), default=(0.1, 0.3, 1.0, 3.0))
+@click.option("--eta", "etas", multiple=True, type=float, default=(0.1, 0.3, 1.0, 3.0))
 @click.option("--iterations", type=click.IntRange(1), default=10, help="Of the iterative law.")
 @click.option("--pairs", multiple=True, type=FILE, help="Lines of two words and their similarity. Repeatable.")
 @click.option("--min-count", type=click.IntRange(1), default=5, help="Leave out rarer stems.")
@@ -140,8 +139,10 @@ def vectors(paths: Sequence[Path], pairs: Sequence[Path], plot: Path | None, as_
     from citebrief.evaluate.plot import blank_figure, draw
     from citebrief.evaluate.sweep import Grid, report, sweep
 
-    if not all(map(math.isfinite, flags["etas"])):
-        raise click.UsageError("--eta takes a finite number.")
+    if not all(0 < eta <= 1000 for eta in flags["etas"]):
+        raise click.UsageError("--eta takes a number above 0, up to 1000.")
+    if len(flags["language"]) != 2:
+        raise click.UsageError("--language takes a code of two letters, such as en or de.")
     dimensions, etas = sorted(set(flags["dimensions"])), sorted(set(flags["etas"]))
     grid = Grid(dimensions, etas, flags["iterations"], flags["min_count"], flags["language"].lower())
     figure = blank_figure(plot) if plot else None

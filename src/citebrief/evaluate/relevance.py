@@ -3,6 +3,7 @@
 import importlib
 import re
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -46,7 +47,13 @@ class RelevanceModels:
 
     def custom(self, query: str, sentences: Sequence[str]) -> list[float]:
         assert self._custom is not None
-        returned = self._custom(query, list(sentences))
+        try:
+            returned = self._custom(query, list(sentences))
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            raise CitebriefError(
+                f"Your relevance function raised {error!r} at {place.filename}:{place.lineno}."
+            ) from error
         try:
             scores = np.asarray(returned, float)
         except (TypeError, ValueError):
