@@ -75,7 +75,7 @@ def encode(text: str) -> bytes:
 
 
 def pack_strings(name: str, strings: Iterable[str]) -> dict[str, Array]:
-    encoded = [encode(string) for string in strings]
+    encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
     return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}.offsets": offsets_of(list(map(len, encoded)))}
 
 

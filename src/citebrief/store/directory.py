@@ -17,16 +17,20 @@ _DATA_FILE = re.compile(r"[0-9a-f]{16}\.(segment|vectors|partial)")
 _DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
+def _indexes() -> Path:
+    return Path(os.environ.get("CITEBRIEF_INDEXES") or cache_directory() / "indexes")
+
+
 def default_directory(roots: Sequence[str | Path]) -> Path:
     """Where the index of these files and folders lives, unless the user says otherwise."""
     real = sorted({os.path.normcase(os.path.realpath(root)) for root in roots})
     name = re.sub(r"[^\w-]+", "-", Path(real[0]).name, flags=re.ASCII)[:40].strip("-") or "index"
-    return cache_directory() / "indexes" / f"{name}-{hashlib.sha256(ascii(real).encode()).hexdigest()[:12]}"
+    return _indexes() / f"{name}-{hashlib.sha256(ascii(real).encode()).hexdigest()[:12]}"
 
 
 def cached_indexes() -> list[Path]:
     """Every index in the default place."""
-    return sorted(marker.parent for marker in (cache_directory() / "indexes").glob(f"*/{MARKER}"))
+    return sorted(marker.parent for marker in _indexes().glob(f"*/{MARKER}"))
 
 
 def damaged(path: Path) -> CitebriefError:

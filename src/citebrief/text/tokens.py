@@ -18,6 +18,8 @@ _CHUNK_BYTES = bytes(
     ord(chr(code).lower()) if chr(code) in string.ascii_letters + string.digits + "_+#.-'\xff" else 0
     for code in range(256)
 )
+_ENDS_WORD = np.array([code >= ord("0") or chr(code) in "+#" for code in range(256)])
+_IN_IDENTIFIER = bytes(chr(code) in string.digits + "_+#\xff" for code in range(256))
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _FIRST_MASK, _SECOND_MASK = _LOW_BYTES[np.arange(17).clip(0, 8)], _LOW_BYTES[(np.arange(17) - 8).clip(0, 8)]
 
@@ -56,20 +58,39 @@ def tokenize(characters: Characters) -> Tokens:
     """The same words as `find_words` gives, many times faster."""
     # Padded, so that every chunk has a gap before it and 16 bytes to read from its start.
     letters = np.frombuffer(bytearray(1) + characters.narrow.tobytes().translate(_CHUNK_BYTES) + bytes(17), np.uint8)
-    joiners = np.flatnonzero((letters - np.uint8(ord("'"))) <= ord(".") - ord("'"))
-    letters[joiners[(letters[joiners + 1] == 0) & (letters[joiners] != ord("+"))]] = 0
-    inside = letters != 0
-    edges = np.flatnonzero(inside[1:] != inside[:-1]).astype(np.int32)
-    starts, lengths = edges[::2], edges[1::2] - edges[::2]
+    _drop_idle_signs(letters)
+    starts, lengths = _spans(letters)
     chunks, chunk_ids = _number_chunks(characters.text, letters[1:], starts, lengths)
     return _split_chunks(chunks, chunk_ids, starts)
+
+
+def _spans(letters: Array) -> tuple[Array, Array]:
+    inside = letters != 0
+    edges = np.flatnonzero(inside[1:] != inside[:-1]).astype(np.int32)
+    return edges[::2].copy(), edges[1::2] - edges[::2]
+
+
+def _drop_idle_signs(letters: Array) -> None:
+    """Blank what `find_words` would pass over anyway, so that far more chunks are plain words."""
+    signs = np.flatnonzero((letters - np.uint8(ord("'"))) <= ord(".") - ord("'"))
+    signs = signs[letters[signs] != ord("+")]
+    joining = (letters[signs + 1] >= ord("0")) & _ENDS_WORD[letters[signs - 1]]
+    letters[signs[~joining]] = 0
+    signs = signs[joining]
+    # A hyphen matters only in an identifier, and 's never does.
+    gaps = np.flatnonzero(letters == 0)
+    special = np.flatnonzero(np.frombuffer(letters.tobytes().translate(_IN_IDENTIFIER), bool))
+    after = gaps.searchsorted(signs)
+    signs = signs[special.searchsorted(gaps[after - 1]) == special.searchsorted(gaps[after])]
+    possessives = signs[(letters[signs] == ord("'")) & (letters[signs + 1] == ord("s")) & (letters[signs + 2] == 0)]
+    letters[signs[letters[signs] == ord("-")]] = letters[possessives] = letters[possessives + 1] = 0
 
 
 def _number_chunks(text: str, letters: Array, starts: Array, lengths: Array) -> tuple[list[str], Array]:
     """Short ASCII chunks are two integers each and meet in a hash table; the rest, and clashes, go to a dict."""
     eights: Array = np.ndarray(len(letters) - 7, "<u8", letters, strides=(1,))
     at, capped = starts.astype(np.intp), np.minimum(lengths, 16, dtype=np.intp)
-    first, second = eights[at] & _FIRST_MASK[capped], eights[8:][at] & _SECOND_MASK[capped]
+    first, second = eights[at] & _FIRST_MASK.take(capped), eights[8:][at] & _SECOND_MASK.take(capped)
     bits = min(max(len(starts).bit_length(), 4), 20)
     mixed = (first + second * np.uint64(0xC2B2AE3D27D4EB4F)) * np.uint64(0x9E3779B97F4A7C15)
     slots = (mixed >> np.uint64(64 - bits)).view(np.int64)
@@ -79,11 +100,11 @@ def _number_chunks(text: str, letters: Array, starts: Array, lengths: Array) -> 
     kept = owners[used]
     kept_first, kept_second = first[kept], second[kept]
     owners[used] = np.arange(len(used))
-    ids = owners[slots].astype(np.intp)
+    ids = owners.take(slots).astype(np.intp)
     plain = ((kept_first | kept_second) & np.uint64(0x8080808080808080)) == 0
     kept_first[~plain] = kept_second[~plain] = 0
     chunks: list[str] = np.column_stack([kept_first, kept_second]).view("S16").ravel().astype("U16").tolist()
-    others = np.flatnonzero((kept_first[ids] != first) | (kept_second[ids] != second) | (lengths > 16))
+    others = np.flatnonzero((kept_first.take(ids) != first) | (kept_second.take(ids) != second) | (lengths > 16))
     numbers: dict[str, int] = defaultdict(itertools.count(len(chunks)).__next__)
     spans = zip(starts[others].tolist(), (starts[others] + lengths[others]).tolist(), strict=True)
     ids[others] = [numbers[text[start:end]] for start, end in spans]
@@ -91,26 +112,27 @@ def _number_chunks(text: str, letters: Array, starts: Array, lengths: Array) -> 
 
 
 def _split_chunks(chunks: list[str], chunk_ids: Array, starts: Array) -> Tokens:
-    words, shifts, lengths, counts = [], [], [], []
-    for chunk in chunks:
-        if chunk.isascii() and chunk.isalnum():
-            words.append(chunk.lower())
-            shifts.append(0)
-            lengths.append(len(chunk))
-            counts.append(1)
-            continue
-        found = list(find_words(chunk))
-        words += [word.text for word in found]
-        shifts += [word.start for word in found]
-        lengths += [word.end - word.start for word in found]
-        counts.append(len(found))
+    """Most chunks are one word. Those come first in the tables of entries, and the words of the others follow."""
+    plain = np.fromiter(map(str.isalnum, chunks), bool) & np.fromiter(map(str.isascii, chunks), bool)
+    words = list(map(str.lower, itertools.compress(chunks, plain.tolist())))
+    shifts, sizes = [0] * len(words), []
+    lengths = list(map(len, words))
+    for chunk in itertools.compress(chunks, (~plain).tolist()):
+        before = len(words)
+        for word, start, end, _ in find_words(chunk):
+            words.append(word)
+            shifts.append(start)
+            lengths.append(end - start)
+        sizes.append(len(words) - before)
+    counts, firsts = np.ones(len(chunks), np.intp), plain.cumsum() - 1
+    counts[~plain], firsts[~plain] = sizes, offsets_of(sizes)[:-1] + plain.sum()
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
     word_ids = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
-    repeats = np.array(counts, np.intp)[chunk_ids]
-    entries = ranges(offsets_of(counts)[chunk_ids], repeats)
+    repeats = counts.take(chunk_ids)
+    entries = ranges(firsts.take(chunk_ids), repeats)
     return Tokens(
         list(numbers),
-        word_ids[entries],
-        starts.repeat(repeats) + np.array(shifts, np.int32)[entries],
-        np.minimum(lengths, 255).astype(np.uint8)[entries],
+        word_ids.take(entries),
+        starts.repeat(repeats) + np.array(shifts, np.int32).take(entries),
+        np.array(lengths, np.int32).clip(0, 255).astype(np.uint8).take(entries),
     )

@@ -14,10 +14,13 @@ _PART = regex.compile(rf"(?V1){_RUN}")
 _CHARACTER = regex.compile(r".[\p{M}ﾞﾟ]*+")
 _IDENTIFIER = regex.compile(r"[\d_]")
 _INITIALS = regex.compile(r"\p{L}(?:\.\p{L})+")
-_CLITIC = regex.compile(r"(?i)(n['’]t|['’](?:s|d|ll|m|re|ve))$")
+_UNHYPHENATED = regex.compile("[^-‐‑]+")
+_POSSESSIVE = regex.compile(r"(?r)(?:['’][sS])+$")
+_CLITIC = regex.compile(r"(?ir)(?:n['’]t|['’](?:d|ll|m|re|ve))$")
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+|(?<=е)\u0308")
 _PLAIN_SIGNS = str.maketrans("‐‑’", "--'", "\u00ad\u200c\u200d")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_LONG_ELISIONS = frozenset({"qu", "jusqu", "lorsqu", "un", "all", "dall", "dell", "nell", "sull"})
 is_unspaced = regex.compile(rf"(?V1){_UNSPACED}").match
 
 
@@ -38,10 +41,11 @@ def find_words(text: str) -> Iterator[Word]:
             yield from _characters_and_pairs(text, start, end)
         elif compound.isalnum():
             yield Word(_normal(compound), start, end)
-        elif _INITIALS.fullmatch(compound):
-            yield Word(_normal(compound).replace(".", ""), start, end)
-        else:
+        elif _IDENTIFIER.search(compound):
             yield from _parts(text, start, end)
+        else:
+            for piece in _UNHYPHENATED.finditer(text, start, end):
+                yield from _parts(text, *piece.span())
 
 
 def without_accents(word: str) -> str:
@@ -58,11 +62,16 @@ def _normal(word: str) -> str:
 
 
 def _parts(text: str, start: int, end: int) -> Iterator[Word]:
-    if clitic := _CLITIC.search(text, start, end):
+    if possessive := _POSSESSIVE.match(text, start, end):
+        end = possessive.start()
+    if clitic := _CLITIC.match(text, start, end):
         if clitic[0][0] in "nN":
             yield Word("not", start, end)
             return
         end = clitic.start()
+    if _INITIALS.fullmatch(text, start, end):
+        yield Word(_normal(text[start:end]).replace(".", ""), start, end)
+        return
     parts = list(_PART.finditer(text, start, end))
     if len(parts) > 1 and _IDENTIFIER.search(text, start, end):
         yield Word(_normal(text[start:end]), start, end, whole=True)
@@ -70,9 +79,6 @@ def _parts(text: str, start: int, end: int) -> Iterator[Word]:
         word = _normal(part[0])
         elided = part.end() < end and text[part.end()] in "'’" and (len(word) == 1 or word in _LONG_ELISIONS)
         yield Word(word + "'" * elided, *part.span())
-
-
-_LONG_ELISIONS = frozenset({"qu", "jusqu", "lorsqu", "un", "all", "dall", "dell", "nell", "sull"})
 
 
 def _characters_and_pairs(text: str, start: int, end: int) -> Iterator[Word]:

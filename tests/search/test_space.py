@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from citebrief import Document, Index
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    random = np.random.default_rng(0)
+    topics = ["puppies kittens ponies bunnies", "engines brakes batteries tyres", "violins cellos flutes oboes"]
+    texts = [" the ".join(random.choice(topics[n % 3].split(), 12)) for n in range(150)]
+    return Index.build(tmp_path_factory.mktemp("index"), [Document(str(n), text) for n, text in enumerate(texts)])
+
+
+def test_related_lists_whole_words(index):
+    assert {entry.word for entry in index.related("puppy", k=3)} == {"kittens", "ponies", "bunnies"}
+    assert index.related("unheard") == index.related("the") == index.related("puppy", language="de") == []
+
+
+def test_a_text_is_the_idf_weighted_sum_of_its_words(index):
+    weights = index.searcher.idf(["puppi", "brake"]) * [2, 1]
+    expected = weights @ [index.vector("puppy"), index.vector("brakes")]
+    np.testing.assert_allclose(
+        index.vector("Puppies, the puppy, brake"), expected / np.linalg.norm(expected), atol=1e-5
+    )
+
+
+def test_statistics_of_stems(index):
+    assert index.searcher.passage_frequency(["unheard"]).tolist() == index.searcher.idf(["unheard"]).tolist() == [0]
+    holders = sum("oboes" in document.text for document in index.documents())
+    assert index.searcher.passage_frequency(["obo"]).tolist() == [holders]
+
+
+@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
+def test_gensim_loads_the_export(index, tmp_path, name):
+    from gensim.models import KeyedVectors
+
+    index.export_vectors(tmp_path / name)
+    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin"))
+    assert len(loaded) == 12
+    np.testing.assert_allclose(loaded["batteries"], index.vector("battery"), atol=1e-5)
