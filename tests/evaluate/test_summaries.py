@@ -1,5 +1,6 @@
 import gzip
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -71,6 +72,15 @@ def test_the_iterative_system_reads_documents_by_relevance_until_the_budget_is_p
         recorder.calls.clear()
         results = evaluate_summaries(replace(TOPICS, topics=(replace(TOPIC, words=words),)), ["iterative/blackbox"])
         assert (results.rows["iterative/blackbox"][0].summary, len(recorder.calls)) == (summary, read)
+
+
+def test_citebrief_answers_within_the_budget_and_follows_a_users_relevance(monkeypatch):
+    monkeypatch.setattr(systems, "ask", partial(systems.ask, extractive=True))  # needs no model
+    topics = replace(TOPICS, topics=(replace(TOPIC, words=6),))
+    setup = Setup(relevance=lambda _, sentences: ["Gulls" in sentence for sentence in sentences])
+    rows = evaluate_summaries(topics, ["citebrief", "citebrief/custom"], setup=setup).rows
+    assert rows["citebrief"][0].summary in (LONG[1], SHORT[0])
+    assert rows["citebrief/custom"][0].summary == LONG[2]
 
 
 def test_algorithm_1_is_as_printed():

@@ -11,15 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
+from citebrief.brief import Relevance
 from citebrief.errors import CitebriefError
 from citebrief.evaluate.case import Case, Text, cosine
 from citebrief.evaluate.topics import TopicSet
+from citebrief.search import searcher_for
 from citebrief.text import terms
 from citebrief.vectors.corpus import Matrix
 from citebrief.vectors.geometry import normalise
 from citebrief.vectors.word2vec import read_word2vec
 
-Relevance = Callable[[str, Sequence[str]], Sequence[float]]
 MODELS = ("count", "tfidf", "vectors", "word2vec", "oracle", "custom")
 WORD = re.compile(r"\w+")
 
@@ -65,8 +66,6 @@ class RelevanceModels:
     @cached_property
     def _learned(self) -> Callable[[Sequence[str]], Matrix]:
         """Context vectors from the whole set, since one topic may hold too little text to learn from."""
-        from citebrief.search import searcher_for
-
         return searcher_for(list(self._topics.documents)).vectors
 
     def _summed(self, texts: Sequence[str]) -> Matrix:

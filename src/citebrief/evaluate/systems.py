@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from citebrief.api import ask
+from citebrief.brief import Relevance
 from citebrief.errors import CitebriefError
 from citebrief.evaluate import cross_entropy
 from citebrief.evaluate.case import Case, Text, sentences_of
 from citebrief.evaluate.journal import Journal, code_digest
-from citebrief.evaluate.relevance import MODELS, Relevance, RelevanceModels
+from citebrief.evaluate.relevance import MODELS, RelevanceModels
 from citebrief.evaluate.topics import TopicSet
 from citebrief.evaluate.wording import words_of
 from citebrief.neural.summarizer import Source, centred, load_summarizer
@@ -115,8 +117,6 @@ class Runner:
         return self._journal.texts([[engine, source.sentences, source.relevance] for source in sources], write)
 
     def _brief(self, system: System, case: Case) -> str:
-        from citebrief.api import ask
-
         topic, words = case.topic, case.topic.words or USUAL_WORDS
         # Ids can give away the answer, as "asthma/triggers.txt" does, and the other systems never see them.
         documents = [replace(document, id=str(n)) for n, document in enumerate(topic.documents)]
