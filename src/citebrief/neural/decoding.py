@@ -26,7 +26,7 @@ class Row:
     max_tokens: int
     allowed: Tokens | None = None  # the only tokens that may be written
     is_complete: Callable[[Sequence[int]], bool] = lambda written: False
-    written: list[int] = field(default_factory=list)
+    written: list[int] = field(default_factory=list)  # any tokens here at the start are a forced opening
 
 
 def decode(model: Bart, rows: Sequence[Row]) -> None:
@@ -39,8 +39,11 @@ def decode(model: Bart, rows: Sequence[Row]) -> None:
 class Batch:
     def __init__(self, model: Bart, rows: Sequence[Row]) -> None:
         self.model, self.rows = model, list(rows)
-        self.pending = [list(model.opening) for _ in rows]  # chosen, but not yet seen by the decoder
-        self.drafts: list[list[int]] = [[] for _ in rows]
+        self.pending = [model.opening + row.written for row in rows]  # chosen, but not yet seen by the decoder
+        self.drafts = [
+            draft(row.source, row.written, np.exp(row.bias), model.draft_length(len(rows))) if row.written else []
+            for row in rows
+        ]
         longest = max(len(row.source) for row in rows)
         # Every array here has one entry a row, so that a finished row can be dropped from all of them alike.
         self.arrays: dict[str, NDArray[Any]] = model.memory([row.source for row in rows])

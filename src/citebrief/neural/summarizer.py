@@ -15,6 +15,7 @@ from citebrief.neural.runtime import Kernel
 from citebrief.progress import Progress, silent
 
 STEERING = 3.0
+SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)[.!?][\"')]?$")
 BATCH_TOKENS = 2400  # of padded source: each holds 100 kB of keys and values
 # The model was trained on plain punctuation, and garbles the words around any other.
 PLAIN_PUNCTUATION = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "…": "..."})
@@ -51,14 +52,36 @@ class Summarizer:
         return [self.text(row.written) for row in rows]
 
     def row(self, source: Source, product: bool = False, max_tokens: int = 142) -> Row:
-        pieces = [self.tokens(" " * bool(n) + plain(sentence)) for n, sentence in enumerate(source.sentences)]
+        sentences = [f" {plain(sentence)}" for sentence in source.sentences]
+        text = "".join(sentences)[1:]
+        if source.relevance is None:
+            return self.steered(text, np.zeros(len(text)), False, max_tokens)
+        return self.steered(text, np.repeat(source.relevance, list(map(len, sentences)))[1:], product, max_tokens)
+
+    def sentence_row(self, text: str, relevance: NDArray[np.floating], opening: str) -> Row:
+        """One sentence that begins with `opening`, and is spelled with the text's own tokens."""
+        row = self.steered(text, relevance, False, 0)
+        row.written = self.tokens(opening)
+        row.max_tokens = min(len(row.written) + len(row.source), self.model.longest - 2)
+        row.allowed = np.unique([*row.source[1:], *self.tokens("."), *self.tokens(",")])
+
+        def is_complete(written: Sequence[int]) -> bool:
+            # A full stop that the text goes on after in the same way, as in "3.5" or "U.S. law", ends nothing.
+            ending = self.text(written[-4:])
+            return bool(SENTENCE_END.search(ending)) and not re.search(rf"{re.escape(ending)}(?:\w| [a-z\d])", text)
+
+        row.is_complete = is_complete
+        return row
+
+    def steered(self, text: str, relevance: NDArray[np.floating], product: bool, max_tokens: int) -> Row:
+        """Each token takes the relevance of its last character."""
         room = self.model.longest - 2
-        tokens = [token for piece in pieces for token in piece][:room]
-        gain, bias = np.ones(len(tokens) + 2, np.float32), np.zeros(len(tokens) + 2, np.float32)
-        if source.relevance is not None:
-            # The start and end marks stay as they are: attention heads rest on them.
-            (gain if product else bias)[1:-1] = np.repeat(source.relevance, [len(piece) for piece in pieces])[:room]
-        return Row(np.array([self.model.start, *tokens, self.model.end], np.int32), gain, bias, min(max_tokens, room))
+        encoded = self.tokenizer.encode(text, add_special_tokens=False)
+        tokens = np.array([self.model.start, *encoded.ids[:room], self.model.end], np.int32)
+        gain, bias = np.ones(len(tokens), np.float32), np.zeros(len(tokens), np.float32)
+        # The start and end marks stay as they are: attention heads rest on them.
+        (gain if product else bias)[1:-1] = relevance[[max(0, end - 1) for _, end in encoded.offsets[:room]]]
+        return Row(tokens, gain, bias, min(max_tokens, room))
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)

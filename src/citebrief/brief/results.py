@@ -1,0 +1,50 @@
+"""What a brief is made of."""
+
+from dataclasses import dataclass
+
+from citebrief.documents import Document
+
+
+@dataclass(frozen=True)
+class Citation:
+    """An exact span of a document: `quote == document.text[start:end]`."""
+
+    doc_id: str
+    page: int | None
+    start: int
+    end: int
+    quote: str
+    place: str = ""  # the printed page label, slide, sheet and row, or timestamp
+    title: str = ""
+    date: str = ""
+
+
+def cite(document: Document, start: int, end: int) -> Citation:
+    place = document.place_at(start)
+    page, label = (place.page, place.label) if place else (None, "")
+    date = str(document.metadata.get("date", ""))
+    return Citation(document.id, page, start, end, document.text[start:end], label, document.title, date)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    citations: tuple[Citation, ...]
+    language: str
+    rewritten: bool = False  # by the summarizer; otherwise the source's own sentence
+
+
+@dataclass(frozen=True)
+class Brief:
+    sentences: tuple[Sentence, ...]
+    notes: tuple[str, ...] = ()
+    nearest: tuple[Citation, ...] = ()  # on a refusal, the passages that came closest
+    documents_searched: int = 0
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.sentences)
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)

@@ -1,0 +1,47 @@
+"""Transcripts: who is speaking, and what they said without the stumbles."""
+
+import re
+from collections import Counter
+
+from citebrief.text.sentences import Span
+
+LABEL = re.compile(r"^[ \t]*((?:[^\W\d_a-z][^\s:!?]*)(?: [^\s:!?]+){0,11}):[ \t]+(?=\S)", re.MULTILINE)
+NOT_PEOPLE = frozenset(
+    "a q answer question note notes warning caution tip example error important source from to cc subject date "
+    "sent title url symptom cause solution usage returns default type".split()
+)
+SAMPLE = 20_000
+LONGEST_TURN = 20_000
+HESITATION = re.compile(r"(?:, )?\b(?:[Uu][hm]+|[Ee]rm?|[Ee]h|[Mm]m+(?:-hmm)?|[Hh]m+)\b(?!-)(?: ?,)?")
+FILLER = re.compile(r"(?:^|, )(?:you know|I mean|like) ?,|\bI mean\b(?! (?:that|by|to|it)\b)")
+OPENER = re.compile(
+    r"^(?:(?:(?:okay|ok|oh|alright|so|and|but)\b(?! (?:far|many|much|long)\b) ?,?|(?:well|yeah|right|now) ?,) *)+", re.I
+)
+STUTTER = re.compile(r"\b(?!(?:had|no|not)\b)((?:[a-z']+ ){0,2}[a-z']+)(?:,? \1\b(?!'))+", re.IGNORECASE)
+FALSE_START = re.compile(r"(?<![\w'])([b-z]|th|wh|sh) (?=\1[a-z])")
+
+
+def is_transcript(text: str) -> bool:
+    """Many lines open with a label, and the labels come round again."""
+    sample = text[:SAMPLE]
+    labels = Counter(name for name in LABEL.findall(sample) if name.lower() not in NOT_PEOPLE)
+    lines = sum(1 for line in sample.split("\n") if line.strip())
+    return 2 <= len(labels) <= 0.75 * labels.total() and labels.total() >= 0.3 * lines
+
+
+def speaker_label(text: str, offset: int) -> Span | None:
+    """The name that opens the turn in which `offset` lies."""
+    line = offset
+    while line >= max(0, offset - LONGEST_TURN):
+        line = text.rfind("\n", max(0, offset - LONGEST_TURN), line) + 1
+        if found := LABEL.match(text, line):
+            return found.span(1)
+        line -= 1
+    return None
+
+
+def fluent(speech: str) -> str:
+    speech = re.sub(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)", "", speech)
+    speech = " ".join(FILLER.sub(" ", HESITATION.sub(" ", speech)).split())
+    speech = re.sub(r"\b([A-Z])_", r"\1", STUTTER.sub(r"\1", FALSE_START.sub("", speech)))
+    return re.sub(r" (?=[,.?!;])", "", OPENER.sub("", speech.lstrip(", "))).replace(",.", ".")

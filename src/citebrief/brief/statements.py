@@ -1,0 +1,170 @@
+"""The sentences in and around a passage, each as it would stand in a brief."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from citebrief.brief import content, speech
+from citebrief.brief.coherence import capitalised, leans, without_connective
+from citebrief.brief.results import Citation, cite
+from citebrief.documents import Document
+from citebrief.text.sentences import LIST_ITEM, Span, blocks, split_sentences
+
+FOOTNOTE_MARK = re.compile(r"(?<=[.,;:!?\"”])(?: ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\])+")
+LONGEST_SENTENCE = 100  # words
+LONGEST_LIST = 60
+LONGEST_ITEM = 16
+LONGEST_HEADING = 120  # characters
+HEADING_REACH = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    document: Document
+    start: int
+    end: int
+    body: str  # the source's words, without line breaks, bullets, footnote marks or stumbles
+    language: str
+    heading: str  # the nearest one above
+    label: Span | None  # the speaker's name
+    previous: "Statement | None"  # the sentence just before, if it is content too
+    opens_block: bool
+    is_prose: bool  # not a heading or a fragment
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.document.id, self.start
+
+    @property
+    def speaker(self) -> str:
+        return self.document.text[slice(*self.label)] if self.label else ""
+
+    @cached_property
+    def standalone(self) -> str:
+        return without_connective(self.body) if self.language == "en" else self.body
+
+    @cached_property
+    def leans(self) -> bool:
+        return self.language == "en" and leans(self.standalone)
+
+    def attributed(self, text: str) -> str:
+        return f"{self.speaker}: {text}" if self.label else text
+
+    def citations(self) -> list[Citation]:
+        if self.label is None:
+            return [cite(self.document, self.start, self.end)]
+        if not self.document.text[self.label[1] : self.start].strip(": \t"):
+            return [cite(self.document, self.label[0], self.end)]
+        return [cite(self.document, *self.label), cite(self.document, self.start, self.end)]
+
+
+def statements_in(document: Document, start: int, end: int, language: str) -> list[Statement]:
+    """The whole sentences between two offsets, with the furniture left out."""
+    text = document.text
+    spoken = speech.is_transcript(text)
+    found: list[Statement] = []
+    heading, heading_end = "", 0
+    previous = None
+    for first, last, opens_block in units(text, start, end, language, spoken):
+        label = speech.speaker_label(text, first) if spoken else None
+        if label and first <= label[1]:
+            first = last - len(text[label[1] + 1 : last].lstrip()) if last > label[1] else last
+        body = tidy(text[first:last], spoken)
+        if not re.search(r"\w", body):
+            continue
+        if content.is_furniture(body):
+            previous = None
+            continue
+        is_heading = (
+            opens_block and not spoken and text[last : last + 1] in ("\n", "\r", "") and content.is_heading(body)
+        )
+        if is_heading:
+            heading, heading_end, previous = body[:LONGEST_HEADING], last, None
+        under = heading if not is_heading and first - heading_end < HEADING_REACH else ""
+        is_prose = not is_heading and not body.rstrip("\"'”’").endswith(("?", "？", ":"))
+        found.append(Statement(document, first, last, body, language, under, label, previous, opens_block, is_prose))
+        previous = None if is_heading else found[-1]
+    return found
+
+
+def units(text: str, start: int, end: int, language: str, spoken: bool) -> Iterator[tuple[int, int, bool]]:
+    """Spans of sentences, and whether each opens a block. A short list is one sentence with its introduction."""
+    region = text[start:end]
+    spans = [(start + first, start + last) for first, last in blocks(region)]
+    n = 0
+    while n < len(spans):
+        first, last = spans[n]
+        n += 1
+        if content.is_reference(text[first:last]):
+            continue
+        sentences = [(first + a, first + b) for a, b in split_sentences(text[first:last], language)]
+        if sentences and not spoken and (items := list_items(text, sentences[-1], spans[n : n + LONGEST_LIST])):
+            sentences[-1] = sentences[-1][0], spans[n + items - 1][1]
+            n += items
+        for a, b in sentences:
+            is_cut = (a == start > 0 and text[a - 1] != "\n") or (b == end < len(text) and text[b] not in "\r\n")
+            if not is_cut or content.word_count(text[a:b]) > LONGEST_SENTENCE:
+                yield from ((x, y, x == first) for x, y in clauses(text, a, b))
+
+
+def list_items(text: str, introduction: Span, following: list[Span]) -> int:
+    """How many of the following blocks are short items that complete the introduction."""
+    if not text[slice(*introduction)].endswith((":", " include", " including", " such as")):
+        return 0
+    words = content.word_count(text[slice(*introduction)])
+    opening = None
+    for count, (first, last) in enumerate(following):
+        item = text[first:last]
+        words += (length := content.word_count(item))
+        line_start = text.rfind("\n", max(0, first - 20), first) + 1
+        gap = text.count("\n", following[count - 1][1], first) if count else 0
+        form = (first - line_start, bool(LIST_ITEM.match(item)), content.is_complete(item))
+        opening = opening or form
+        # The list ends where the items change their form, or where the gap between them widens.
+        widens = count > 1 and gap > text.count("\n", following[0][1], following[1][0])
+        is_last_item = form[:2] == opening[:2] and form[:2] != (0, False)
+        if (form != opening and not is_last_item) or widens or length > LONGEST_ITEM or words > LONGEST_LIST:
+            return count
+        if item.endswith((":", "?")) or re.search(r"[a-z]\. [A-Z]", item):
+            return count
+    return len(following)
+
+
+def clauses(text: str, start: int, end: int) -> Iterator[Span]:
+    """Text with no full stops, such as automatic captions, is cut into pieces that can be quoted."""
+    if content.word_count(text[start:end]) <= LONGEST_SENTENCE:
+        yield start, end
+        return
+    for piece in re.compile(r"\S(?:.{80,300}?[;；](?!\S)|.{0,240}(?<=\S)(?!\S)|\S{0,120})", re.DOTALL).finditer(
+        text, start, end
+    ):
+        yield piece.span()
+
+
+def tidy(source: str, spoken: bool) -> str:
+    introduction, *items = (
+        " ".join(LIST_ITEM.sub("", source[a:b], count=1).split() if LIST_ITEM.match(source, a) else source[a:b].split())
+        for a, b in list(blocks(source)) or [(0, 0)]
+    )
+    if items:
+        items = [lowered(FOOTNOTE_MARK.sub("", item).rstrip(".,;")) for item in items]
+        introduction = f"{introduction} {'; '.join(items)}."
+    body = FOOTNOTE_MARK.sub("", introduction)
+    if spoken:
+        return capitalised(speech.fluent(body))
+    return balanced(re.sub(r" (?=[,.;](?: |$))", "", body))
+
+
+def lowered(item: str) -> str:
+    """An item's capital goes if it plainly marks only the start of the line."""
+    common = re.match(r"(?:An?|The|[A-Z][a-z]+(?:ing|ness|tion|ed|ity|ment|ous|al))\b(?! [A-Z])", item)
+    return item[0].lower() + item[1:] if common else item
+
+
+def balanced(text: str) -> str:
+    """A sentence from the middle of a quotation gets the mark that it lacks."""
+    if text.count('"') % 2:
+        opens = re.search(r'(?:^|[ (])"(?=\S)[^"]*$', text)
+        return f'{text}"' if opens else f'"{text}'
+    return "“" * (text.count("”") > text.count("“")) + text + "”" * (text.count("“") > text.count("”"))
