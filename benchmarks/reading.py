@@ -33,7 +33,7 @@ print(time.process_time() - start, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/se
 
 def sentences(size):
     chance = random.Random(0)
-    return [" ".join(chance.choices(WORDS, k=16)).capitalize() + "." for _ in range(size // 96)]
+    return [" ".join(chance.choices(WORDS, k=16)).capitalize() + "." for _ in range(size // 93)]
 
 
 def write_pdf(path, lines):

@@ -60,6 +60,11 @@ def test_mailbox_with_attachments(tmp_path):
     assert [(s.path, s.reason) for s in reading.skipped] == [("in.mbox#2#plan.dwg", ".dwg files are not supported")]
 
 
+def test_a_mailbox_needs_no_extension(tmp_path):
+    document = only(tmp_path, "Inbox", b"From z Tue May  2 09:00:00 2023\n" + bytes(message("It leaks.")))
+    assert (document.id, document.text) == ("Inbox#1", "It leaks.")
+
+
 def test_nesting_is_limited(tmp_path):
     mail = message("Innermost.")
     for _ in range(limits.MAIL_DEPTH + 1):

@@ -56,12 +56,34 @@ def test_word_tables_lists_and_properties(tmp_path):
     file = docx.Document()
     file.core_properties.title, file.core_properties.modified = "Care plan", datetime.datetime(2022, 7, 8)
     file.add_paragraph("Check weekly", style="List Bullet")
-    table = file.add_table(3, 2)
-    for row, cells in zip(table.rows, [("Part", "Hours"), ("belt", "200"), ("chain", "900")], strict=True):
-        row.cells[0].text, row.cells[1].text = cells
+    for rows in ([("Part", "Hours", "By"), ("belt", "200", "Ann")], [("Tenant", "Acme"), ("Rent", "900")]):
+        for row, texts in zip(file.add_table(2, len(rows[0])).rows, rows, strict=True):
+            for cell, text in zip(row.cells, texts, strict=True):
+                cell.text = text
     document = only(tmp_path, "a.docx", to_bytes(file))
-    assert document.text.split("\n\n") == ["Check weekly", "Part: belt; Hours: 200", "Part: chain; Hours: 900"]
+    assert document.text.split("\n\n") == [
+        "Check weekly",
+        "Part: belt; Hours: 200; By: Ann",
+        "Tenant: Acme",
+        "Rent: 900",
+    ]
     assert (document.title, document.metadata) == ("Care plan", {"date": "2022-07-08"})
+
+
+def test_word_numbers_keep_their_meaning(tmp_path):
+    power = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>6</w:t></w:r>'
+    hidden = "<w:r><w:rPr><w:vanish/></w:rPr><w:t>0</w:t></w:r>"
+    box = f"<w:r><w:pict><w:txbxContent><w:p>{run('In a box.')}</w:p></w:txbxContent></w:pict></w:r>"
+    body = f"<w:p>{run('Use 1')}<w:r><w:noBreakHyphen/></w:r>{run('5')}{hidden}{box}{run(' of 10')}{power}</w:p>"
+    assert paragraphs(tmp_path, "a.docx", word_file(body)) == ["Use 1-5 of 10^6", "In a box."]
+
+
+def test_word_comments_are_labelled_and_headers_are_not_text(tmp_path):
+    file = docx.Document()
+    file.add_comment(file.add_paragraph("Rent is due.").runs, "Says who?", author="Bo")
+    file.sections[0].header.paragraphs[0].text = "Draft"
+    document = only(tmp_path, "a.docx", to_bytes(file))
+    assert (document.text, document.metadata["header"]) == ("Rent is due.\n\nComment by Bo: Says who?", "Draft")
 
 
 def test_open_document_text(tmp_path):
@@ -80,8 +102,9 @@ def test_open_document_text(tmp_path):
 
 
 def test_rich_text(tmp_path):
-    file = r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}The caf\'e9 is {\deleted shut}{\b open}.\par Come in.\par}"
-    assert paragraphs(tmp_path, "a.rtf", file) == ["The café is open.", "Come in."]
+    file = r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}The caf\'e9 is {\deleted shut}{\b open}.\par Come 1\_5.\par}"
+    assert paragraphs(tmp_path, "a.rtf", file) == ["The café is open.", "Come 1-5."]
+    assert "cut short" in read(tmp_path, "a.rtf", file[:-8]).skipped[0].reason
 
 
 def test_slides_with_groups_tables_and_notes(tmp_path):
@@ -90,12 +113,17 @@ def test_slides_with_groups_tables_and_notes(tmp_path):
     first.shapes.title.text = "Wind farm"
     first.shapes.add_group_shape().shapes.add_textbox(0, 0, 9, 9).text = "Nine masts"
     first.notes_slide.notes_text_frame.text = "Mention the geese."
-    table = third.shapes.add_table(2, 2, 0, 0, 900, 900).table
-    for cell, text in zip(table.iter_cells(), ["Mast", "Output", "north", "2 MW"], strict=True):
+    table = third.shapes.add_table(2, 3, 0, 0, 900, 900).table
+    for cell, text in zip(table.iter_cells(), ["Mast", "Output", "Age", "north", "2 MW", "9"], strict=True):
         cell.text = text
     reading = read(tmp_path, "a.pptx", to_bytes(deck))
     (document,) = reading.documents
-    assert document.text.split("\n\n") == ["Wind farm", "Nine masts", "Mention the geese.", "Mast: north; Output: 2 MW"]
+    assert document.text.split("\n\n") == [
+        "Wind farm",
+        "Nine masts",
+        "Mention the geese.",
+        "Mast: north; Output: 2 MW; Age: 9",
+    ]
     assert [(place.label, place.page) for place in document.places] == [("slide 1", 1), ("slide 3", 3)]
     assert [skipped.reason for skipped in reading.skipped] == ["slide 2: no text"]
 

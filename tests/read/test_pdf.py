@@ -1,4 +1,5 @@
 import random
+import socket
 import textwrap
 
 import pytest
@@ -161,7 +162,8 @@ def test_locked_blank_and_cut_short(tmp_path):
         assert any("cut short" in skipped.reason for skipped in read(tmp_path, "a.pdf", whole[:length]).skipped)
 
 
-def test_scans_and_pictures_go_through_ocr(tmp_path):
+def test_scans_and_pictures_go_through_ocr_offline(tmp_path, monkeypatch):
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("OCR tried to use the network"))
     text = block(*textwrap.wrap(f"{WEST} {EAST}", 80))
     document = only(tmp_path, "a.pdf", pdf(text, text, scanned("The ferry was moored at\nthe north quay.")))
     assert label_of(document, "The ferry was moored at the north quay.") == "p. 3"

@@ -15,6 +15,7 @@ def parse(markup, real=html.parse):
     os.write(1, b"noise")
     if markup == "crash": os._exit(139)
     if markup == "hang": time.sleep(60)
+    while markup == "spin": pass
     if markup == "greedy": bytearray(2 ** 30)
     return real(markup)
 
@@ -44,11 +45,12 @@ def test_workers_give_what_one_process_gives_in_order_from_a_thread(tmp_path, mo
 
 
 def test_a_crash_or_a_hang_costs_one_file(tmp_path, faulty, monkeypatch, capfd):
-    monkeypatch.setattr(limits, "STALL_SECONDS", 2)
-    one, crash, hang, two = read_files(pages(tmp_path, "One.", "crash", "hang", "Two."))
+    monkeypatch.setattr(limits, "STALL_SECONDS", 1.5)
+    one, crash, hang, spin, two = read_files(pages(tmp_path, "One.", "crash", "hang", "spin", "Two."))
     assert [reading.documents[0].text for reading in (one, two)] == ["One.", "Two."]
     assert "crashed" in crash.skipped[0].reason and not crash.retry
-    assert "no progress" in hang.skipped[0].reason and hang.retry
+    assert "timed out" in hang.skipped[0].reason and hang.retry
+    assert "seconds" in spin.skipped[0].reason
     assert capfd.readouterr() == ("", "")
 
 

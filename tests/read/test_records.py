@@ -135,9 +135,12 @@ def test_day_and_month_are_settled_by_the_column_or_reported(tmp_path):
 
 @pytest.mark.parametrize(
     "written",
-    ["2024-03-25T23:10:00+01:00", "2024/3/25", "25.03.2024", "3/25/24 9:00", "25-Mar-24", "March 25th, 2024",
-     "20240325", "Mon, 25 Mar 2024 10:00:00 +0000", "Mon Mar 25 10:00:00 2024", "D:20240325101500Z", "1711360800", "45376"],
-)  # fmt: skip
+    [
+        *("2024-03-25T23:10:00+01:00", "2024/3/25", "25.03.2024", "3/25/24 9:00", "25-Mar-24", "March 25th, 2024"),
+        *("Mon, 25 Mar 2024 10:00:00 +0000", "Mon Mar 25 10:00:00 2024", "D:20240325101500Z"),
+        *("20240325", "1711360800", "45376"),
+    ],
+)
 def test_date_spellings(written):
     assert iso_date(written) == "2024-03-25"
 

@@ -20,6 +20,12 @@ SPECIAL = re.compile(
     "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffc\ufffe\uffff]"
 )
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+# What programs fill in when the author gave no title.
+NO_TITLE = re.compile(
+    r"untitled.*|title|unknown|(?:word )?document ?\d*|powerpoint presentation|presentation ?\d*|slide \d+"
+    r"|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|qxd|rtf|odt|pptx?|xlsx?)",
+    re.IGNORECASE,
+)
 
 
 def decode(data: bytes) -> str:
@@ -40,12 +46,17 @@ def clean(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Clean text with each run of white space made one space."""
-    return squeeze(clean(text))
+    return squeeze(text if text.isascii() and text.isprintable() else clean(text))
 
 
 def squeeze(text: str) -> str:
     """Text with each run of white space made one space."""
     return " ".join(text.split())
+
+
+def real_title(title: str) -> str:
+    """The title from a file's properties, unless it is a placeholder."""
+    return "" if NO_TITLE.fullmatch(title.strip()) else title.strip()
 
 
 def ranges(numbers: Sequence[int], noun: str) -> str:

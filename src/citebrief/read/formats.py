@@ -12,13 +12,15 @@ from citebrief.read.model import Columns, Content, Found, Reading, SourceFile
 
 VERSION = 1  # raise it whenever a reader's output changes, and indexes will read their files again
 SUFFIXES = {
-    "plain": ["", ".txt", ".text", ".log"],
+    "unnamed": [""],
+    "plain": [".txt", ".text", ".log"],
     "markdown": [".md", ".markdown", ".mdx"],
     "rst": [".rst"],
     "html": [".html", ".htm", ".xhtml"],
     "epub": [".epub"],
     "pdf": [".pdf"],
-    "word": [".docx", ".docm", ".dotx", ".doc", ".odt", ".rtf", ".ppt", ".odp"],
+    "docx": [".docx", ".docm", ".dotx"],
+    "office": [".doc", ".odt", ".rtf", ".ppt", ".odp"],
     "slides": [".pptx", ".pptm", ".ppsx"],
     "sheets": [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"],
     "delimited": [".csv", ".tsv"],
@@ -88,7 +90,7 @@ def read_content(content: Content) -> Found:
     except MemoryError:
         yield Skipped(content.id, f"needs more than {limits.megabytes(limits.MEMORY_BYTES)} of memory: split the file")
     except Exception as error:  # parsers raise anything at all on a damaged file
-        yield Skipped(content.id, f"damaged, cut short or not a {content.suffix or 'text'} file ({_one_line(error)})")
+        yield Skipped(content.id, f"damaged, cut short or not a {content.suffix} file ({_one_line(error)})")
     else:
         if silent:
             yield Skipped(content.id, "holds no text")

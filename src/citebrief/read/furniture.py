@@ -128,7 +128,7 @@ def _label(pages: list[Page], printed: dict[int, str]) -> None:
 
 def _remove_contents(page: Page, needed: int) -> bool:
     """Drop a list whose dots lead to ever higher page numbers. In other lists, such as of prices, only the dots go."""
-    dotted = [line for line in page.lines if DOTS.search(line.text)]
+    dotted = [line for line in page.lines if ". . . ." in line.text or "...." in line.text]
     if not dotted:
         return False
     entries = []

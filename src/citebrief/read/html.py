@@ -17,9 +17,9 @@ from citebrief.read.tables import table_paragraphs
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 BLOCKS = HEADINGS | frozenset(
     "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form "  # noqa: SIM905
-    "header hr legend li main nav ol p pre section summary table td th title tr ul".split()
+    "header hr legend li main nav ol p pre section summary table td text th title tr ul".split()
 )
-UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "select", "iframe", "annotation", "rt"})
+UNSEEN = frozenset({"script", "style", "template", "noscript", "select", "iframe", "annotation", "rt", "del", "strike"})
 FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar", "doc-toc"})
 FURNITURE_NAME = re.compile(
     r"(?:^|[\s_-])(?:navheader|navfooter|headerlink|editsection|skip-link|cookie-?(?:banner|notice|consent|bar))(?:$|\s)"
@@ -117,7 +117,7 @@ class _Collector:
             self._text.append(text)
             size = len(text.strip())
             self._characters += size
-            self._linked += size if self._inside["a"] else 0
+            self._linked += size if self._inside["a"] and not self._tables else 0
 
     def end(self, tag: str) -> None:
         element = self._open.pop()
@@ -128,7 +128,8 @@ class _Collector:
             self._inside[tag] -= 1
         if tag == "title":
             text = " ".join(self._take(element))
-            self.title = self.title or text
+            in_drawing = bool(self._open) and self._open[-1].tag not in ("head", "body", "html")
+            self.title = self.title or ("" if in_drawing else text)
         elif tag in HEADINGS and not self.heading:
             self.heading = " ".join(self.paragraphs[element.paragraphs :])
         elif tag in ("td", "th") and self._tables and self._tables[-1].rows:
@@ -187,4 +188,4 @@ class _Collector:
         if element.tag in ("header", "aside") or MENU_NAME.search(element.names):
             return not (in_content and element.tag == "header")
         short_links = links >= 2 and linked > 0.85 * characters and linked < MENU_ITEM_CHARACTERS * links
-        return short_links and element.tag in ("ul", "div") and not (in_content or self._tables)
+        return short_links and element.tag in ("ul", "div") and not in_content

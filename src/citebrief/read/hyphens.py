@@ -1,7 +1,6 @@
 """Whether a hyphen at the end of a line belongs to the word."""
 
 import re
-from collections import Counter
 from collections.abc import Container
 from functools import cache
 
@@ -14,7 +13,7 @@ class Hyphens:
     """Decides by how the document spells the word elsewhere, then by an English word list."""
 
     def __init__(self, text: str) -> None:
-        self._words = Counter(word.strip(PUNCTUATION) for word in set(text.lower().split()))
+        self._words = {word.strip(PUNCTUATION) for word in set(text.lower().split())}
 
     def is_soft(self, before: str, after: str) -> bool:
         """Whether the hyphen that ends the line `before` is there only because the word goes on in `after`."""
@@ -25,8 +24,8 @@ class Hyphens:
         if not (head.isalpha() and tail.isalpha()):
             return False
         closed, hyphenated = (head + tail).lower(), f"{head}-{tail}".lower()
-        if self._words[closed] != self._words[hyphenated]:
-            return self._words[closed] > self._words[hyphenated]
+        if (closed in self._words) != (hyphenated in self._words):
+            return closed in self._words
         if tail[0].isupper() != head.isupper() or len(head) == 1:
             return False
         english = _english()

@@ -127,8 +127,8 @@ def _whole_lines(pieces: list[Line], page: int) -> list[Line]:
             piece.page = page
             lines.append(piece)
     for n, line in enumerate(lines):
-        near = lines[max(0, n - 5) : n + 6]
-        aligned = [other.right for other in near if abs(other.left - line.left) < 4 * line.size]
+        near, low, high = lines[max(0, n - 5) : n + 6], line.left - 4 * line.size, line.left + 4 * line.size
+        aligned = [other.right for other in near if low < other.left < high]
         around = aligned if len(aligned) > 2 else [other.right for other in near if other.left <= line.right]
         line.room = max(around) - line.right
     return lines

@@ -1,6 +1,7 @@
 """The limits on what is read, and the guards that hold a worker process to them."""
 
 import faulthandler
+import signal
 import sys
 
 MEGABYTE = 1 << 20
@@ -10,14 +11,14 @@ IMAGE_PIXELS = 150_000_000
 MAIL_DEPTH = 10
 FOLDER_DEPTH = 100
 MEMORY_BYTES = 8192 * MEGABYTE
-STALL_SECONDS = 120.0
+STALL_SECONDS = 60.0
 
-_allowance: float | None = None  # None outside a worker, where nothing may end the process
+_allowance = 0.0  # none outside a worker, where nothing may end the process
 
 
 def seconds_for(size: int) -> float:
-    """How long a reader may work on a file of `size` bytes without finishing a page or a document."""
-    return STALL_SECONDS + size / MEGABYTE
+    """The processor time that a reader may spend on a file of `size` bytes without finishing a page or a document."""
+    return STALL_SECONDS + 2 * size / MEGABYTE
 
 
 def cap_memory(size: int) -> None:
@@ -29,19 +30,22 @@ def cap_memory(size: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (size if soft == resource.RLIM_INFINITY else min(size, soft), hard))
 
 
-def allow(seconds: float | None) -> None:
-    """End this process if it goes `seconds` without a call to `note_progress`. None lifts the limit."""
+def allow(seconds: float) -> None:
+    """End this process if it works for `seconds`, or waits for twice as long, without `note_progress`. 0 lifts that."""
     global _allowance
     _allowance = seconds
     faulthandler.cancel_dump_traceback_later()
-    note_progress()
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    if seconds:
+        # A native thread, which fires even when a parser holds the interpreter lock or the parent is gone.
+        faulthandler.dump_traceback_later(2 * seconds, exit=True, file=2)
 
 
 def note_progress() -> None:
     """Start the allowance afresh, so that a long scan is not taken for a hang."""
-    if _allowance is not None:
-        # A native thread, which fires even when a parser holds the interpreter lock or the parent is gone.
-        faulthandler.dump_traceback_later(_allowance, exit=True, file=2)
+    if _allowance:
+        allow(_allowance)
 
 
 def megabytes(size: int) -> str:

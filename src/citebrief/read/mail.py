@@ -14,7 +14,7 @@ from citebrief.read import html, limits
 from citebrief.read.clean import UniqueNames, clean, decode, document, one_line
 from citebrief.read.dates import iso_date
 from citebrief.read.formats import read_content, suffix_of
-from citebrief.read.model import Content, Found, UnreadableError
+from citebrief.read.model import CUT_SHORT, Content, Found, UnreadableError
 from citebrief.read.plain import paragraphs
 
 SEPARATOR = re.compile(rb"^From [^\n]*\n(?=[\w-]+:)", re.MULTILINE)
@@ -81,7 +81,7 @@ def _message(content: Content, data: bytes) -> Found:
             known = {key: value for key, value in metadata.items() if value}
             yield replace(item, metadata=known | dict(item.metadata)) if isinstance(item, Document) else item
     if any(type(defect).__name__ == "CloseBoundaryNotFoundDefect" for defect in message.defects):
-        yield Skipped(content.id, "the message is cut short, so its end may be missing")
+        yield Skipped(content.id, CUT_SHORT)
 
 
 def _header(message: EmailMessage, name: str) -> str:

@@ -7,6 +7,8 @@ from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
 
 Found = Iterator[Document | Skipped]
+CUT_SHORT = "cut short, so its end may be missing"
+LOCKED = "locked with a password: save a copy without one"
 
 
 class UnreadableError(CitebriefError):

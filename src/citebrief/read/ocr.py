@@ -6,6 +6,7 @@ from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from citebrief.errors import require
+from citebrief.machine import available_cores
 from citebrief.read.layout import Line
 
 if TYPE_CHECKING:
@@ -48,4 +49,6 @@ def recognize(image: "Image") -> list[Line]:
 
 @cache
 def _engine() -> Any:
-    return require("rapidocr", "ocr").RapidOCR(params={"Global.log_level": "critical"})
+    threads = min(available_cores(), 4)  # other workers want cores too
+    settings = {"Global.log_level": "critical", "EngineConfig.onnxruntime.intra_op_num_threads": threads}
+    return require("rapidocr", "ocr").RapidOCR(params=settings)

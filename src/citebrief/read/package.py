@@ -1,7 +1,6 @@
 """The zip archives that office files and e-books are."""
 
 import posixpath
-import re
 import zipfile
 from io import BytesIO
 from urllib.parse import unquote
@@ -9,23 +8,12 @@ from urllib.parse import unquote
 from lxml import etree
 
 from citebrief.read import limits
+from citebrief.read.clean import real_title
 from citebrief.read.dates import iso_date
-from citebrief.read.model import UnreadableError
+from citebrief.read.model import LOCKED, UnreadableError
 
 Element = etree._Element
-LOCKED = "locked with a password: save a copy without one"
 ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
-# What programs fill in when the author gave no title.
-NO_TITLE = re.compile(
-    r"untitled.*|title|unknown|(?:word )?document ?\d*|powerpoint presentation|presentation ?\d*|slide \d+"
-    r"|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|qxd|rtf|odt|pptx?|xlsx?)",
-    re.IGNORECASE,
-)
-
-
-def real_title(title: str) -> str:
-    """The title from a file's properties, unless it is a placeholder."""
-    return "" if NO_TITLE.fullmatch(title.strip()) else title.strip()
 
 
 def is_package(data: bytes) -> bool:
@@ -69,6 +57,11 @@ class Package:
             dates = (root.findtext(f".//{{*}}{tag}") or "" for tag in ("modified", "date", "created", "creation-date"))
             return real_title(root.findtext(".//{*}title") or ""), next(filter(None, map(iso_date, dates)), "")
         return "", ""
+
+
+def local_name(element: Element) -> str:
+    """An element's tag without its namespace."""
+    return str(element.tag).rpartition("}")[2]
 
 
 def resolve(part: str, reference: str) -> str:

@@ -9,12 +9,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from citebrief.documents import Skipped
+from citebrief.errors import CitebriefError
 from citebrief.read import limits, ocr
-from citebrief.read.clean import ranges
+from citebrief.read.clean import ranges, real_title
 from citebrief.read.dates import iso_date
 from citebrief.read.layout import Line, Page
-from citebrief.read.model import Content, Found, UnreadableError
-from citebrief.read.package import LOCKED, real_title
+from citebrief.read.model import CUT_SHORT, LOCKED, Content, Found, UnreadableError
 from citebrief.read.pages import paged_document
 from citebrief.read.text_layer import TextLayer
 
@@ -41,6 +41,8 @@ def read(content: Content) -> Found:
                 reason = _read_picture(pdf, page, among_text=len(sparse) < len(pages) / 2)
             except pdfium.PdfiumError:
                 reason = "damaged"
+            except CitebriefError as error:  # OCR is installed, but does not load
+                reason = str(error)
             if reason:
                 lost.setdefault(reason, []).append(page.number)
             limits.note_progress()
@@ -48,7 +50,7 @@ def read(content: Content) -> Found:
     for reason, numbers in lost.items():
         yield Skipped(content.id, f"{ranges(numbers, 'page')}: {reason}")
     if b"%%EOF" not in content.data[-4096:]:
-        yield Skipped(content.id, "the file is cut short, so its end may be missing")
+        yield Skipped(content.id, CUT_SHORT)
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

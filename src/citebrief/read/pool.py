@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -80,11 +81,7 @@ class _Pool:
         except (OSError, EOFError, pickle.UnpicklingError):
             with self._lock:
                 del self._workers[threading.get_ident()]
-            status = _reap(worker)
-            if status == 1 and time.monotonic() - start >= seconds:
-                return failure(file, f"the parser made no progress for {seconds:.0f} seconds", retry=True)
-            # Not the file's doing: a worker that could not start (1), or one killed from outside (signals 9, 15).
-            return failure(file, f"the parser crashed or ran out of memory (status {status})", status in (1, -9, -15))
+            return _loss(file, _reap(worker), seconds, time.monotonic() - start)
         return reading
 
     def _worker(self) -> subprocess.Popen[bytes]:
@@ -101,6 +98,16 @@ class _Pool:
                     start_new_session=True,  # Ctrl-C reaches the parent alone, which then ends its workers
                 )
             return self._workers[threading.get_ident()]
+
+
+def _loss(file: SourceFile, status: int, allowed: float, elapsed: float) -> Reading:
+    """Why a worker ended. Only what is not the file's doing is tried again, since every command would wait for it."""
+    if sys.platform != "win32" and status == -signal.SIGPROF:
+        return failure(file, f"the parser was stopped after {allowed:.0f} seconds of work without progress")
+    if status == 1 and elapsed >= 2 * allowed:
+        return failure(file, f"timed out after {elapsed:.0f} seconds", retry=True)
+    # Status 1 is a worker that could not start, and signals 9 and 15 come from outside.
+    return failure(file, f"the parser crashed or ran out of memory (status {status})", retry=status in (1, -9, -15))
 
 
 def _reap(worker: subprocess.Popen[bytes]) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citebrief.documents import Document, Place, Skipped
+from citebrief.read import limits
 from citebrief.read.clean import UniqueNames, clean, one_line, ranges
 from citebrief.read.dates import common_order, is_ambiguous, iso_date
 from citebrief.read.model import Columns, Content, Found
@@ -71,6 +72,8 @@ def documents(content: Content, table: Table) -> Found:
     labels = {name: _label(name) if len(roles.text) > 1 else "" for name in roles.text}
     ids, blank, undated = UniqueNames(), [], []
     for number, row in table.rows.items():
+        if number % 10_000 == 0:
+            limits.note_progress()
         title, written = one_line(row.get(roles.title, "")), row.get(roles.date, "")
         text = _text(row, labels) or title
         if not text:

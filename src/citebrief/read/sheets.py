@@ -7,8 +7,8 @@ import python_calamine
 
 from citebrief.read import grid
 from citebrief.read.clean import UniqueNames, one_line
-from citebrief.read.model import Content, Found, UnreadableError
-from citebrief.read.package import LOCKED, Package, is_package
+from citebrief.read.model import LOCKED, Content, Found, UnreadableError
+from citebrief.read.package import Package, is_package
 
 
 def read(content: Content) -> Found:

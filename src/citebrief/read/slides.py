@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from citebrief.documents import Skipped
 from citebrief.read.clean import Draft, ranges, squeeze
 from citebrief.read.model import Content, Found
-from citebrief.read.package import Element, Package
-from citebrief.read.tables import table_paragraphs
+from citebrief.read.package import Element, Package, local_name
+from citebrief.read.tables import looks_like_header, table_paragraphs
 
 DECK = "ppt/presentation.xml"
 FURNITURE = frozenset({"sldNum", "dt", "ftr", "hdr", "sldImg"})
@@ -36,16 +36,16 @@ def read(content: Content) -> Found:
 
 def _paragraphs(element: Element) -> Iterator[str]:
     for child in sorted(element.iterchildren("{*}*"), key=lambda shape: _placeholder(shape) not in TITLES):
-        tag = str(child.tag).rpartition("}")[2]
+        tag = local_name(child)
         if tag == "p":
             yield squeeze("".join(run.text or " " for run in child.iter("{*}t", "{*}br")))
         elif tag == "tbl":
             rows = [[list(_paragraphs(cell)) for cell in row.iterfind("{*}tc")] for row in child.iterfind("{*}tr")]
-            yield from table_paragraphs(rows, child.find("{*}tblPr[@firstRow='1']") is not None)
+            yield from table_paragraphs(rows, looks_like_header(rows))
         elif tag != "Fallback" and _placeholder(child) not in FURNITURE:
             yield from _paragraphs(child)
 
 
 def _placeholder(shape: Element) -> str | None:
-    found = shape.find("{*}nvSpPr/{*}nvPr/{*}ph") if str(shape.tag).endswith("}sp") else None
+    found = shape.find("{*}nvSpPr/{*}nvPr/{*}ph") if local_name(shape) == "sp" else None
     return None if found is None else found.get("type")

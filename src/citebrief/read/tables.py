@@ -1,10 +1,12 @@
 """A table inside a document, as paragraphs that make sense when quoted alone."""
 
+import re
 from collections.abc import Sequence
 
 Cell = Sequence[str]  # its paragraphs
 LONG_CELL = 600
 LONG_HEADER = 80
+YEAR_OR_QUARTER = r"\b(?:(?:19|20)\d\d|[QH][1-4])\b"
 
 
 def table_paragraphs(rows: Sequence[Sequence[Cell]], has_header: bool) -> list[str]:
@@ -23,8 +25,17 @@ def table_paragraphs(rows: Sequence[Sequence[Cell]], has_header: bool) -> list[s
     return [row_text(names), *paragraphs] if unused else paragraphs
 
 
+def looks_like_header(rows: Sequence[Sequence[Cell]]) -> bool:
+    """Whether an unmarked first row names the columns. Two columns are as often a form: a name, then its value."""
+    names = [" ".join(cell) for cell in rows[0]] if rows else []
+    is_value = (name.endswith((":", ".")) or re.search(r"\d", re.sub(YEAR_OR_QUARTER, "", name)) for name in names)
+    return len(names) > 2 and all(names[1:]) and not any(is_value)
+
+
 def row_text(cells: Sequence[str], names: Sequence[str] = ()) -> str:
-    """A row as "Part: gearbox; Interval: yearly", or without names as "gearbox; yearly"."""
+    """A row as "Part: belt; Life: a year", or without names as "belt: a year" or "belt; a year; Ann"."""
+    if not names and len(cells) == 2 and all(cells) and cells[0][-1] not in ".?!":
+        return f"{cells[0].rstrip(':')}: {cells[1]}"
     labels = [name and f"{name.rstrip(':')}: " for name in names] + [""] * (len(cells) - len(names))
     parts = [label + cell for label, cell in zip(labels, cells, strict=False) if cell]
     return " ".join([part if part.endswith((":", ";")) else f"{part};" for part in parts[:-1]] + parts[-1:])

@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 from citebrief.read.layout import Line
 
 LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?[\ufffe\x02]?")  # U+FFFE: a line-end hyphen
-WORD = re.compile(r"\S+")
+WORD = re.compile(r"\S+(?: \.(?!\S))*")  # a row of dots is one word
 GAP_EMS = 0.9  # more than a space: the next column or cell
 
 
@@ -19,7 +19,7 @@ class TextLayer:
 
     def __init__(self, layer: pdfium.PdfTextPage, text: str, bounds: tuple[float, float, float, float]) -> None:
         self._handle, self._bounds = layer.raw, bounds
-        self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._boxes, self._matrix = (raw.FS_RECTF(), raw.FS_RECTF()), raw.FS_MATRIX()
         self._edges = [ctypes.c_double() for _ in range(4)]
         self._text = text
         self._indices: range | list[int] = range(len(text))
@@ -63,15 +63,17 @@ class TextLayer:
         return size if size > 1 else 10.0, self._down(matrix.e, matrix.f)
 
     def _extent(self, start: int, end: int) -> tuple[float, float]:
-        box = self._box
-        edges: list[float] = []
-        for index in (start, end - 1):
-            raw.FPDFText_GetLooseCharBox(self._handle, self._indices[index], box)
-            edges += (box.left * self._cos + box.top * self._sin, box.right * self._cos + box.bottom * self._sin)
+        first, last = self._boxes
+        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[start], first)
+        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[end - 1], last)
+        if self._cos == 1 and first.left <= last.left:
+            return first.left, last.right
+        corners = (corner for box in self._boxes for corner in ((box.left, box.top), (box.right, box.bottom)))
+        edges = [x * self._cos + y * self._sin for x, y in corners]
         return min(edges), max(edges)
 
     def _pieces(self, start: int, end: int, size: float) -> list[tuple[int, int]]:
-        if not self._may_have_gap(start, end, size):
+        if self._text.find(" ", start, end) < 0 or not self._may_have_gap(start, end, size):
             return [(start, end)]
         pieces: list[tuple[int, int]] = []
         before = (-math.inf, -math.inf)

@@ -19,8 +19,13 @@ def serve() -> None:
         except EOFError:
             return
         limits.allow(seconds)
-        reading = read_file(file, columns)
-        limits.allow(None)
+        try:
+            reading = read_file(file, columns)
+        except Exception:
+            raise  # not a parser's, which read_file reports: a broken installation
+        except BaseException:  # a panic in native code
+            os._exit(70)
+        limits.allow(0)
         pickle.dump(reading, replies)
         replies.flush()
 

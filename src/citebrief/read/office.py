@@ -1,15 +1,16 @@
-"""Word-processor files, with tracked changes accepted and each note after the paragraph that cites it."""
+"""OpenDocument, RTF and the older Office formats, with changes accepted and each note after its paragraph."""
 
 import re
 from collections.abc import Iterable
 
 import anydoc
 
+from citebrief.documents import Skipped
 from citebrief.read.clean import document, squeeze
-from citebrief.read.model import Content, Found, UnreadableError
-from citebrief.read.package import LOCKED, Package, is_package
+from citebrief.read.model import CUT_SHORT, LOCKED, Content, Found, UnreadableError
+from citebrief.read.package import Package, is_package
 from citebrief.read.plain import unwrap
-from citebrief.read.tables import table_paragraphs
+from citebrief.read.tables import looks_like_header, table_paragraphs
 
 RTF_DELETION = re.compile(rb"\{(?:\\[a-z]++-?\d*+|\s)*?\\deleted\b(?:\\.|[^{}\\])*+\}", re.DOTALL)
 
@@ -28,6 +29,8 @@ def read(content: Content) -> Found:
     opening = parsed.blocks[0] if parsed.blocks else None
     heading = paragraphs[0] if paragraphs and opening and opening.kind == "heading" else ""
     yield document(content.id, paragraphs, title or heading, {"date": date})
+    if content.data.startswith(b"{\\rtf") and not content.data.rstrip(b"\0\x1a \r\n").endswith(b"}"):
+        yield Skipped(content.id, CUT_SHORT)
 
 
 def _without_deletions(data: bytes) -> bytes:
@@ -70,11 +73,13 @@ class _Walk:
             for column, slot in enumerate(row):  # a cell merged down the rows holds for each of them
                 if slot.origin_row is not None and slot.origin_col == column:
                     cells[column] = rows[slot.origin_row][column][:1]
-        return table_paragraphs(rows, table.header_rows > 0)
+        return table_paragraphs(rows, looks_like_header(rows))
 
     def _inlines(self, inlines: list[anydoc.Inline]) -> str:
         parts = []
         for inline in inlines:
+            if inline.style and inline.style.strike:
+                continue
             if inline.kind == "note_ref":
                 self._cited.append(inline.note_id or "")
             parts.append("\n" if inline.kind == "line_break" else inline.text or self._inlines(inline.content or []))
