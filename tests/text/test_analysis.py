@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from citebrief import Document
 from citebrief.text import terms
 from citebrief.text.analysis import analyse
-from citebrief.text.tokens import Characters, tokenize
+from citebrief.text.characters import Characters
+from citebrief.text.tokens import tokenize
 from citebrief.text.words import find_words
 
-PIECES = [*"abnstAS019 .-'’_+#,\n\x00é\u0301\u00a0‑ﬁ机器のİ\ud800", "'s", "n't", "++", "supercalifragilistic"]
+PIECES = [*"abnstAS019 .-'’_+#,\n\x00é\u0301\u00a0‑ﬁ机器のｶﾞ。ก่İ\ud800", "'s", "n't", "++", "supercalifragilistic"]
 tricky = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 SAMPLES = {
@@ -41,7 +42,7 @@ def languages(text):
         ("John’s vitamin D isn't well-known", ["john", "vitamin", "d", "well", "known"]),
         ("U.S.A.", ["usa"]),
         ("Café cafe\u0301 ＣＡＦＥ", ["cafe"] * 3),
-        ("用Python翻译", ["用", "python", "翻", "翻译", "译"]),
+        ("用C++翻译", ["用", "c++", "翻", "翻译", "译"]),
     ],
 )
 def test_terms(text, expected):

@@ -61,17 +61,6 @@ def readings(snapshot: Snapshot, words: Sequence[str]) -> Array:
     return snapshot.vocabulary.find(names).reshape(len(snapshot.languages), len(words))
 
 
-def content_readings(snapshot: Snapshot, words: Sequence[str]) -> Array:
-    """The same, with -1 for stop words too."""
-    table = readings(snapshot, words)
-    if not table.size:
-        return table
-    table[~snapshot.vocabulary.searchable[table]] = -1
-    if list(snapshot.languages) != ["en"]:
-        table[:, _stray_stop_words(words, list(snapshot.languages))] = -1
-    return table
-
-
 def _stray_stop_words(words: Sequence[str], languages: list[str]) -> list[bool]:
     """A stray "the" is rare in German text, and would win. But "die" alone does not make "die hard" German."""
     lists = [stop_words(language) for language in dict.fromkeys([*languages, "en"])]
@@ -81,13 +70,21 @@ def _stray_stop_words(words: Sequence[str], languages: list[str]) -> list[bool]:
 
 
 def _weigh(snapshot: Snapshot, words: list[Word]) -> tuple[Array, Array, Array]:
-    table = content_readings(snapshot, [word.text for word in words])
-    known, vocabulary = table >= 0, snapshot.vocabulary
+    texts, vocabulary = [word.text for word in words], snapshot.vocabulary
+    table = readings(snapshot, texts)
+    present = table >= 0
+    known = present & vocabulary.searchable[table] if present.any() else present
+    if list(snapshot.languages) != ["en"]:
+        known[:, _stray_stop_words(texts, list(snapshot.languages))] = False
     if not known.any():
         return np.zeros(0, int), np.zeros(0), np.zeros(0)
     documents = (vocabulary.document_frequency[table] * known).sum(axis=0)
     passages = (vocabulary.passage_frequency[table] * known).sum(axis=0)
-    wholes = [word for word, count in zip(words, documents.tolist(), strict=True) if word.whole and count]
+    if len(table) > 1:
+        # A word that is a stop word in one language is common, however rare it is in the others.
+        stopped = np.array(list(snapshot.languages.values())) @ (present & ~known) / 2
+        documents, passages = documents + stopped * len(snapshot) / snapshot.first_passages[-1], passages + stopped
+    wholes = [word for word, found in zip(words, known.any(axis=0).tolist(), strict=True) if word.whole and found]
     covered = {position for whole in wholes for position in range(whole.start, whole.end)}
     shares = np.array([_PART_WEIGHT if word.start in covered and not word.whole else 1 for word in words])
     slots: dict[int, int] = {}

@@ -6,10 +6,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
+from citebrief.documents import Document
 from citebrief.machine import available_cores
+from citebrief.store.arrays import encode
 from citebrief.store.packing import Entry
 
-SEGMENT_SIZE = 12_000_000  # characters: what a change to one file costs to analyse again
+SEGMENT_SIZE = 12_000_000  # bytes of text: what a change to one file costs to analyse again
 _DOCUMENT_OVERHEAD = 100
 _MOST_THREADS = 4  # each holds about 250 MB
 T = TypeVar("T")
@@ -21,12 +23,16 @@ class Batch:
     whole: bool = True  # False if its last source goes on in the next batch
 
 
+def size_of(document: Document) -> int:
+    return sum(len(text if text.isascii() else encode(text)) for text in (document.title, document.text))
+
+
 def batches(entries: Iterable[Entry]) -> Iterator[Batch]:
     """Only a source that is too large for one segment is split, and then it shares its segments with no other."""
     waiting: list[Entry] = []
     room = SEGMENT_SIZE
     for entry in entries:
-        sizes = [len(document.text) + len(document.title) + _DOCUMENT_OVERHEAD for document in entry.documents]
+        sizes = [size_of(document) + _DOCUMENT_OVERHEAD for document in entry.documents]
         size = sum(sizes)
         if waiting and size > room:
             yield Batch(waiting)

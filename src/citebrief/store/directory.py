@@ -146,10 +146,9 @@ def forget(directory: Path, progress: Progress = silent) -> int:
     require_index(directory)
     with writer_lock(directory, progress):
         size = size_on_disk(directory)
-        for path in [directory / MANIFEST, *stray_files(directory, ())]:
+        for path in [directory / MANIFEST, *stray_files(directory, ()), directory / MARKER]:
             path.unlink(missing_ok=True)
-    for name in (LOCK, MARKER):
-        (directory / name).unlink(missing_ok=True)
-    with contextlib.suppress(OSError):  # someone keeps files of their own there
+    with contextlib.suppress(OSError):  # a writer was waiting, or someone keeps files of their own there
+        (directory / LOCK).unlink(missing_ok=True)
         directory.rmdir()
     return size

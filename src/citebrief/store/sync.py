@@ -14,7 +14,17 @@ from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent
 from citebrief.store import batches
 from citebrief.store.arrays import MappedArrays, write_arrays
-from citebrief.store.directory import JOURNAL, claim, is_index, new_name, replace_file, stray_files, sweep, writer_lock
+from citebrief.store.directory import (
+    JOURNAL,
+    MARKER,
+    claim,
+    is_index,
+    new_name,
+    replace_file,
+    stray_files,
+    sweep,
+    writer_lock,
+)
 from citebrief.store.learning import learn_vectors, pruned
 from citebrief.store.manifest import Manifest, Source, read_manifest, write_manifest
 from citebrief.store.packing import Entry, pack_segment
@@ -49,18 +59,19 @@ def sync(
     current = plan()  # before anything is created or locked: most commands find nothing to do
     if current.last and current.is_idle() and not stray_files(directory, current.last.manifest.files):
         return current.last, Changes()
-    claim(directory)
-    with writer_lock(directory, progress):
-        if read_manifest(directory) != (current.last and current.last.manifest):
-            current = plan()
-        try:
+    try:
+        claim(directory)
+        with writer_lock(directory, progress):
+            (directory / MARKER).touch(0o600)  # the holder of the lock may have been `forget`
+            if read_manifest(directory) != (current.last and current.last.manifest):
+                current = plan()
             changes = _Writer(directory, current, progress).commit()
-        except OSError as error:
-            raise CitebriefError(
-                f"Cannot write the index in {directory}: {error.strerror or error}. "
-                "The last index is intact; run the command again to resume."
-            ) from error
-        return open_snapshot(directory), changes
+            return open_snapshot(directory), changes
+    except OSError as error:
+        raise CitebriefError(
+            f"Cannot write the index in {directory}: {error.strerror or error}. "
+            "Nothing is lost; run the command again to resume."
+        ) from error
 
 
 class _Plan:
@@ -142,7 +153,7 @@ class _Writer:
 
     def _read(self, known: Collection[str], barren: list[Source]) -> Iterator[Entry]:
         for entry in self.plan.found.entries(known, barren, self.progress):
-            self.drift += sum(len(document.text) + len(document.title) for document in entry.documents)
+            self.drift += sum(map(batches.size_of, entry.documents))
             yield entry
 
     def _write(self, entries: Iterator[Entry], known: Collection[str]) -> dict[str, Segment]:

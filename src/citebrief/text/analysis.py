@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from citebrief.documents import Document
+from citebrief.text.characters import Characters, Tokens
 from citebrief.text.detection import detect_languages
 from citebrief.text.passages import cut_passages
 from citebrief.text.ragged import Array, offsets_of, row_numbers, run_bounds
 from citebrief.text.stems import SNOWBALL_VERSION, is_stop_term, keys_of, name_terms
-from citebrief.text.tokens import Characters, Tokens, tokenize
+from citebrief.text.tokens import tokenize
 
 # Raise the number with any change to words, stop words, passages or languages: stored text is then analysed again.
 ANALYSER = f"1, Snowball {SNOWBALL_VERSION}"

@@ -11,9 +11,9 @@ from functools import cache
 import numpy as np
 import regex
 
+from citebrief.text.characters import Tokens
 from citebrief.text.ragged import Array, row_numbers
 from citebrief.text.stopwords import STOP_WORDS
-from citebrief.text.tokens import Tokens
 
 _VOTED = [*STOP_WORDS, "th"]  # English is first, and so wins a draw
 _SCRIPTS = regex.compile(r"(?P<zh>\p{Han})|(?P<ja>[\p{Hiragana}\p{Katakana}])|(?P<ko>\p{Hangul})|(?P<th>\p{Thai})")

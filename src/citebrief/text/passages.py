@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from citebrief.text.characters import Characters, Tokens
 from citebrief.text.ragged import Array, offsets_of, ranges
-from citebrief.text.tokens import Characters, Tokens
 from citebrief.text.words import is_unspaced
 
 PASSAGE_WORDS = 100
 _GRAMS_IN_A_WORD = 3  # about 1.5 characters, each with its pair
 _LONGEST = 20_000  # characters; only text with few words in it reaches this
-_WIDE_STOPS = [ord(mark) for mark in "。！？।؟"]
+_WIDE_STOPS = "。！？।؟"
 
 
 def cut_passages(characters: Characters, tokens: Tokens, starts: Array, bodies: Array) -> Array:
@@ -36,7 +36,7 @@ def _sentence_starts(characters: Characters) -> Array:
     marks = marks[marks < len(text) - 2]
     following = text[marks + 1]
     ends = np.where(text[marks] == ord("\n"), following == ord("\n"), following <= ord(" "))
-    wide = characters.wide_positions[np.isin(characters.wide_codes, _WIDE_STOPS)]
+    wide = characters.wide_positions[characters.wide_where(_WIDE_STOPS.__contains__)]
     return np.sort(np.concatenate([[0, len(text)], marks[ends] + 2, wide + 1]))
 
 

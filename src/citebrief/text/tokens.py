@@ -6,14 +6,14 @@ NumPy cuts the text into chunks and numbers them. Only the distinct chunks go th
 import itertools
 import string
 from collections import defaultdict
-from dataclasses import dataclass
 
 import numpy as np
 
+from citebrief.text.characters import Characters, Tokens
+from citebrief.text.grams import find_grams
 from citebrief.text.ragged import Array, offsets_of, ranges
-from citebrief.text.words import find_words
+from citebrief.text.words import find_words, may_be_in_word
 
-_WIDE = 0xFF  # stands for any character outside ASCII
 _CHUNK_BYTES = bytes(
     ord(chr(code).lower()) if chr(code) in string.ascii_letters + string.digits + "_+#.-'\xff" else 0
     for code in range(256)
@@ -24,44 +24,26 @@ _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _FIRST_MASK, _SECOND_MASK = _LOW_BYTES[np.arange(17).clip(0, 8)], _LOW_BYTES[(np.arange(17) - 8).clip(0, 8)]
 
 
-@dataclass(frozen=True)
-class Tokens:
-    """Each occurrence of a word, in order."""
-
-    words: list[str]  # the distinct ones
-    ids: Array
-    starts: Array
-    lengths: Array
-
-
-@dataclass(frozen=True)
-class Characters:
-    """A text with one byte for each character, so that NumPy's positions are the string's."""
-
-    text: str
-    narrow: Array
-    wide_positions: Array
-    wide_codes: Array
-
-    @classmethod
-    def of(cls, text: str) -> "Characters":
-        if text.isascii():
-            return cls(text, np.frombuffer(text.encode(), np.uint8), np.zeros(0, int), np.zeros(0, np.uint32))
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-        wide = np.flatnonzero(codes > 127)
-        narrow = codes.astype(np.uint8)
-        narrow[wide] = _WIDE
-        return cls(text, narrow, wide, codes[wide])
-
-
 def tokenize(characters: Characters) -> Tokens:
     """The same words as `find_words` gives, many times faster."""
     # Padded, so that every chunk has a gap before it and 16 bytes to read from its start.
     letters = np.frombuffer(bytearray(1) + characters.narrow.tobytes().translate(_CHUNK_BYTES) + bytes(17), np.uint8)
+    grams, taken = find_grams(characters)
+    letters[1 + characters.wide_positions[taken | ~characters.wide_where(may_be_in_word)]] = 0
     _drop_idle_signs(letters)
     starts, lengths = _spans(letters)
     chunks, chunk_ids = _number_chunks(characters.text, letters[1:], starts, lengths)
-    return _split_chunks(chunks, chunk_ids, starts)
+    tokens = _split_chunks(chunks, chunk_ids, starts)
+    return _merged(tokens, grams) if grams.words else tokens
+
+
+def _merged(first: Tokens, second: Tokens) -> Tokens:
+    numbers = {word: number for number, word in enumerate(first.words)}
+    renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in second.words], np.int32)
+    starts = np.concatenate([first.starts, second.starts])
+    order = starts.argsort(kind="stable")
+    ids, lengths = np.concatenate([first.ids, renumbered[second.ids]]), np.concatenate([first.lengths, second.lengths])
+    return Tokens(list(numbers), ids[order], starts[order], lengths[order])
 
 
 def _spans(letters: Array) -> tuple[Array, Array]:
@@ -114,25 +96,24 @@ def _number_chunks(text: str, letters: Array, starts: Array, lengths: Array) -> 
 def _split_chunks(chunks: list[str], chunk_ids: Array, starts: Array) -> Tokens:
     """Most chunks are one word. Those come first in the tables of entries, and the words of the others follow."""
     plain = np.fromiter(map(str.isalnum, chunks), bool) & np.fromiter(map(str.isascii, chunks), bool)
-    words = list(map(str.lower, itertools.compress(chunks, plain.tolist())))
+    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
+    plain_words = list(map(str.lower, itertools.compress(chunks, plain.tolist())))
+    words, lengths = list(map(numbers.__getitem__, plain_words)), list(map(len, plain_words))
     shifts, sizes = [0] * len(words), []
-    lengths = list(map(len, words))
     for chunk in itertools.compress(chunks, (~plain).tolist()):
         before = len(words)
         for word, start, end, _ in find_words(chunk):
-            words.append(word)
+            words.append(numbers[word])
             shifts.append(start)
             lengths.append(end - start)
         sizes.append(len(words) - before)
     counts, firsts = np.ones(len(chunks), np.intp), plain.cumsum() - 1
     counts[~plain], firsts[~plain] = sizes, offsets_of(sizes)[:-1] + plain.sum()
-    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
-    word_ids = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
     repeats = counts.take(chunk_ids)
     entries = ranges(firsts.take(chunk_ids), repeats)
     return Tokens(
         list(numbers),
-        word_ids.take(entries),
+        np.array(words, np.int32).take(entries),
         starts.repeat(repeats) + np.array(shifts, np.int32).take(entries),
         np.array(lengths, np.int32).clip(0, 255).astype(np.uint8).take(entries),
     )

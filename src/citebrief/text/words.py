@@ -8,7 +8,7 @@ import regex
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ]&&[\p{L}\p{N}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
-_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*+(?:(?:\+\+|#)(?<!\d#)(?!\p{{L}}))?"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*+(?:(?:\+\+|#)(?<!\d#)(?![\p{{L}}--{_UNSPACED}]))?"
 _COMPOUND = regex.compile(rf"(?V1)((?:{_UNSPACED}[\p{{M}}ﾞﾟ]*+)++)|{_RUN}(?:(?:[\-‐‑.'’]|_++){_RUN})*+")
 _PART = regex.compile(rf"(?V1){_RUN}")
 _CHARACTER = regex.compile(r".[\p{M}ﾞﾟ]*+")
@@ -22,6 +22,8 @@ _PLAIN_SIGNS = str.maketrans("‐‑’", "--'", "\u00ad\u200c\u200d")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _LONG_ELISIONS = frozenset({"qu", "jusqu", "lorsqu", "un", "all", "dall", "dell", "nell", "sull"})
 is_unspaced = regex.compile(rf"(?V1){_UNSPACED}").match
+is_mark = regex.compile(r"[\p{M}ﾞﾟ]").match
+may_be_in_word = regex.compile(r"[\p{L}\p{N}\p{M}‐‑’\u00ad\u200c\u200d]").match
 
 
 class Word(NamedTuple):
@@ -40,7 +42,7 @@ def find_words(text: str) -> Iterator[Word]:
         if found[1]:
             yield from _characters_and_pairs(text, start, end)
         elif compound.isalnum():
-            yield Word(_normal(compound), start, end)
+            yield Word(normal_form(compound), start, end)
         elif _IDENTIFIER.search(compound):
             yield from _parts(text, start, end)
         else:
@@ -55,7 +57,7 @@ def without_accents(word: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word))).translate(_PLAIN_LETTERS)
 
 
-def _normal(word: str) -> str:
+def normal_form(word: str) -> str:
     if word.isascii():
         return word.lower()
     return unicodedata.normalize("NFKC", word).casefold().translate(_PLAIN_SIGNS)
@@ -70,13 +72,13 @@ def _parts(text: str, start: int, end: int) -> Iterator[Word]:
             return
         end = clitic.start()
     if _INITIALS.fullmatch(text, start, end):
-        yield Word(_normal(text[start:end]).replace(".", ""), start, end)
+        yield Word(normal_form(text[start:end]).replace(".", ""), start, end)
         return
     parts = list(_PART.finditer(text, start, end))
     if len(parts) > 1 and _IDENTIFIER.search(text, start, end):
-        yield Word(_normal(text[start:end]), start, end, whole=True)
+        yield Word(normal_form(text[start:end]), start, end, whole=True)
     for part in parts:
-        word = _normal(part[0])
+        word = normal_form(part[0])
         elided = part.end() < end and text[part.end()] in "'’" and (len(word) == 1 or word in _LONG_ELISIONS)
         yield Word(word + "'" * elided, *part.span())
 
@@ -84,7 +86,7 @@ def _parts(text: str, start: int, end: int) -> Iterator[Word]:
 def _characters_and_pairs(text: str, start: int, end: int) -> Iterator[Word]:
     previous = None
     for found in _CHARACTER.finditer(text, start, end):
-        character = Word(_normal(found[0]), *found.span())
+        character = Word(normal_form(found[0]), *found.span())
         if previous:
             yield Word(previous.text + character.text, previous.start, character.end, whole=True)
         yield character
