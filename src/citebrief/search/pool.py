@@ -82,7 +82,8 @@ def _proximity(query: Query, rows: Array, tokens: Array, size: int) -> Array:
 
 def _shared_terms(rows: Array, tokens: Array, size: int) -> tuple[Array, Array]:
     """The terms of more than one document, and their saturated frequencies: a row a document, and a column a term."""
-    cells = tokens.astype(np.uint32 if tokens.max(initial=0) < 1 << 26 else np.uint64) << _ROW_BITS
+    cells: Array = tokens.astype(np.uint32 if tokens.max(initial=0) < 1 << 26 else np.uint64)
+    cells <<= _ROW_BITS
     cells |= rows.view(np.uint32)
     cells.sort()
     cells, counts = runs(cells)

@@ -84,12 +84,12 @@ def _weigh(snapshot: Snapshot, words: list[Word]) -> tuple[Array, Array, Array]:
         # A word that is a stop word in one language is common, however rare it is in the others.
         stopped = np.array(list(snapshot.languages.values())) @ (present & ~known) / 2
         documents, passages = documents + stopped * len(snapshot) / snapshot.first_passages[-1], passages + stopped
-    wholes = [word for word, found in zip(words, known.any(axis=0).tolist(), strict=True) if word.whole and found]
+    columns = known.nonzero()[1]
+    wholes = [words[column] for column in columns.tolist() if words[column].whole]
     covered = {position for whole in wholes for position in range(whole.start, whole.end)}
     shares = np.array([_PART_WEIGHT if word.start in covered and not word.whole else 1 for word in words])
     slots: dict[int, int] = {}
     cells = np.array([slots.setdefault(term, len(slots)) for term in table[known].tolist()])
-    columns = known.nonzero()[1]
     return (
         np.array(list(slots)),
         np.bincount(cells, (shares * idf(documents, len(snapshot)))[columns]),
