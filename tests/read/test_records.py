@@ -117,6 +117,11 @@ def test_untidy_tables_lose_no_row(tmp_path, content, expected):
     assert texts(read(tmp_path, "t.csv", content)) == expected
 
 
+def test_the_heading_over_one_column_is_kept_as_the_title(tmp_path):
+    (document,) = read(tmp_path, "t.csv", "Pump faults\nThe seal leaks.\n").documents
+    assert (document.title, document.text) == ("Pump faults", "The seal leaks.")
+
+
 def test_rows_without_text_and_open_quotes_are_reported(tmp_path):
     reading = read(tmp_path, "t.csv", 'id,text\n1,\n2,Fine\n3,"Cut sho')
     assert [s.reason.partition(",")[0] for s in reading.skipped] == [

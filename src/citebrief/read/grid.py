@@ -29,7 +29,9 @@ def documents(content: Content, grid: Iterable[Sequence[str]], sheet: str = "", 
     unique = UniqueNames()
     names = [unique.take(one_line(name) or f"column {n}") for n, name in enumerate(header or [""] * width, 1)]
     table = {number: _record(names, cells, separator) for number, cells in body if cells != header}
-    found = records.Table(names, table, sheet=sheet, title=above[0][1][:200] if above else "")
+    # Over a single column, what looks like a header is as likely the heading of some notes.
+    heading = one_line(header[0]) if len(header) == 1 and not _names_columns(header, content) else ""
+    found = records.Table(names, table, sheet=sheet, title=(above[0][1] if above else heading)[:200])
     for number, text in above:
         if len(text.split(maxsplit=NOTE_WORDS)) >= NOTE_WORDS or not table:
             place = Place(0, f"{found.prefix}row {number}")

@@ -8,7 +8,7 @@ from statistics import median
 
 from citebrief.read.plain import BULLET, NUMBERED, SPEAKER, ends_sentence, hangs
 
-MARKER = re.compile(r"[^\w\s]|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{1,4})(?:\.\d{1,3})*[.)]?|\[\d{1,3}\]")
+MARKER = re.compile(r"[^\w\s]|\(?(?:\d{1,3}|[A-Z](?=\.))(?:\.\d{1,3})*[.)]?|\(?(?:[A-Za-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 CAPTION = re.compile(r"(?:Table|Figure|Listing|Fig\.) [\d.]+[:.] ")
 COLUMN_EMS = 8  # a column of prose is at least this wide
 

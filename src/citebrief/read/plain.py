@@ -14,7 +14,7 @@ NUMBERED = re.compile(r"(?:\(?\d{1,3}(?:\.\d{1,3})*[.)]|\(?[a-z]\)|\[\d{1,3}\])\
 SPEAKER = re.compile(r"(?:\[?\d[\d:]{3,8}\]? )?[A-ZÀ-Þ][\w.'’-]{0,30}(?: [A-ZÀ-Þ\d][\w.'’-]{0,30}){0,3}: ")
 SENTENCE_END = re.compile(r"[.!?:。！？…][\"'”’)\]]{0,3}$")
 RULE = re.compile(r"[-=~^*_#+]{3,}")
-GRID_RULE = re.compile(r"[+|][-=+|: ]*[-=]{2}[-=+|: ]*")
+GRID_RULE = re.compile(r"[+|][+|: ]*+[-=][-=+|: ]*+")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 CONTENTS = frozenset({"contents", "table of contents", "list of tables", "list of figures"})
 NARROWEST, WIDEST = 45, 200  # text is hard-wrapped somewhere between these columns
