@@ -3,6 +3,7 @@
 import re
 from collections.abc import Set
 
+from citebrief.brief.conflicts import NEGATION
 from citebrief.text import terms
 from citebrief.text.sentences import Span
 
@@ -20,7 +21,8 @@ ADDS_DETAIL = (
     r"|known as|such as|including|like)"
 )
 # A comma that closes an aside is followed by the sentence's own verb.
-MAIN_VERB = r"(?:is|are|was|were|has|have|had|can|could|may|might|must|should|will|would|[a-z]{3,}ed|occurs?|affects?|causes|refers)"
+AUXILIARY = "is|are|was|were|has|have|had|can|could|may|might|must|should|will|would"
+MAIN_VERB = rf"(?:{AUXILIARY}|[a-z]{{3,}}ed|occurs?|affects?|causes|refers)"
 ASIDE = re.compile(
     rf"""
       \ \([^()]*\)(?=[ ,.;:]|$)
@@ -31,43 +33,60 @@ ASIDE = re.compile(
     re.VERBOSE,
 )
 FILLER = re.compile(
-    r"(?<!not)(?<!n't)(?<!but)(?<!,)(?<! the)(?<! a)(?<! an) (?:also(?! (?:called|known|referred))|actually|really|basically"
-    r"|clearly|simply|obviously|certainly|definitely|indeed|in turn|in fact|of course|suddenly|in order(?= to))(?= [a-z])"
+    r"(?<!\bbut)(?<![,;:])(?<!\ba)(?<!\ban)(?<!\bmore)(?<!\bmost)(?<!\band)(?<!\bor)(?<!\bso)(?<!\bas)(?<!\btoo)(?<!ly)"
+    r" (?:also(?! (?:called|known|referred|an?|the)\b)|actually|really|basically|obviously|certainly|definitely|indeed"
+    r"|in turn|in fact|of course|in order(?= to)|suddenly|abruptly|hastily|eagerly|idly|grimly|wearily|thoughtfully"
+    r"|desperately|nervously|impatiently|utterly|truly|therefore|thus|(?:that|which) (?:is|are)(?= (?:\w+ly )?\w{3,}ed (?:by|to|for|in|with) ))"
+    r"(?= (?!and\b|or\b|but\b)[a-z])"
 )
 TAIL = re.compile(
-    rf",? \(|; |, (?:{ADDS_DETAIL}|especially|particularly|as well as|[a-z]+ing (?:the|an?|it|them|to|in|his|her))\b"
+    rf"; |, (?:{ADDS_DETAIL}|as well as|[a-z]+ing (?:the|an?|it|them|to|in|his|her))\b"
     r"|, and (?:the|an?|it|its|they|their|there|he|she|his|her|this|these|we|you|then|many|most|some|is|are|was|has|can|may)\b"
 )
-SUBORDINATE = re.compile(r"\b(?:both|either|between|neither)\b|:", re.IGNORECASE)
+PROMISES_MORE = re.compile(r"\b(?:both|either|between|neither|not only|includ(?:e|es|ing)|such as)\b|:", re.IGNORECASE)
 LEAST_KEPT = 7  # words
 
 
 class Cuts:
-    """Where one sentence may be shortened. `needed` holds the terms that the brief must not lose."""
+    """Where one sentence may be shortened.
 
-    def __init__(self, text: str, needed: Set[str]) -> None:
+    `needed` holds the terms and acronyms that the brief must not lose. The first `settled` characters stay whole.
+    """
+
+    def __init__(self, text: str, needed: Set[str], settled: int = 0) -> None:
         self.text, self.needed = text, needed
-        spans = [found.span() for found in ASIDE.finditer(text) if self.is_aside(*found.span())]
-        fillers = [found.span() for found in FILLER.finditer(text)]
+        spans = [found.span() for found in ASIDE.finditer(text, settled) if self.is_aside(*found.span())]
+        fillers = [found.span() for found in FILLER.finditer(text, settled) if self.is_filler(*found.span())]
         self.asides = sorted(spans + [(a, b) for a, b in fillers if not any(x < b and a < y for x, y in spans)])
-        self.endings = [found.start() for found in TAIL.finditer(text) if self.is_ending(found.start())]
+        self.endings = [found.start() for found in TAIL.finditer(text, settled) if self.is_ending(found.start())]
 
     def __bool__(self) -> bool:
         return bool(self.asides or self.endings)
 
-    def keep_whole(self, length: int) -> None:
-        """Allow no cut in the first `length` characters, or just after them."""
-        self.asides = [span for span in self.asides if span[0] > length]
-        self.endings = [start for start in self.endings if start > length]
-
     def is_aside(self, start: int, end: int) -> bool:
-        return self.is_spare((start, end)) and not re.fullmatch(r" \(\W*(?:\w|[ivx]+)?\W*\)", self.text[start:end])
+        aside = self.text[start:end]
+        if aside.startswith(" ("):
+            # "(b)" numbers an item, "immunoglobulin (Ig) E" is one name, and "or (EIA)" is no aside at all.
+            is_woven_in = re.search(r"\b(?:or|and|a|an|the|of|to|in)$", self.text[:start]) or re.match(
+                r" [A-Z]", self.text[end:]
+            )
+            if is_woven_in or re.fullmatch(r" \(\W*(?:\w|[ivx]+)?\W*\)", aside):
+                return False
+        elif not re.search(rf"\b(?:{AUXILIARY})\b", self.text[end : end + 9]) and len(aside.split()) > 3:
+            # The word that follows may be a participle in a list, unless the aside comes straight after the subject.
+            if re.search(rf"\b{MAIN_VERB}\b|,", self.text[:start]):
+                return False
+        return self.is_spare((start, end))
+
+    def is_filler(self, start: int, end: int) -> bool:
+        """ "Not very safe" is not "not safe", and words inside quotation marks are someone's own."""
+        before = self.text[:start]
+        return not NEGATION.search(before) and before.count('"') % 2 == 0 and self.is_spare((start, end))
 
     def is_ending(self, start: int) -> bool:
         kept = self.text[:start]
-        if self.text[start : start + 2] == " (" and not re.fullmatch(r" \([^()]*\)\W?", self.text[start:]):
-            return False
-        is_open = kept.count("(") > kept.count(")") or kept.count('"') % 2 or SUBORDINATE.search(kept)
+
+        is_open = kept.count("(") > kept.count(")") or kept.count('"') % 2 or PROMISES_MORE.search(kept)
         # A main clause may still be to come, or the cut may fall inside a list.
         needs_more = re.match(r"(?:If|When|Although|Though|While|Because|Since|As|After|Once)\b[^,]*$", kept)
         in_a_list = self.text.startswith(", and", start) and "," in kept[-45:]
@@ -78,4 +97,5 @@ class Cuts:
     def is_spare(self, span: Span) -> bool:
         cut, rest = self.text[slice(*span)], f"{self.text[: span[0]]} {self.text[span[1] :]}"
         lost, kept = terms([cut, rest])
-        return not GUARDED.search(cut) and not self.needed & (set(lost) - set(kept))
+        defined = set(re.findall(r"\(\s*([A-Z]{2,})s?\s*\)", cut))
+        return not GUARDED.search(cut) and not self.needed & (set(lost) - set(kept) | defined)

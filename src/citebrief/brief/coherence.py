@@ -7,14 +7,14 @@ CONNECTIVE = re.compile(
         (?:However|Also|Therefore|Thus|Moreover|Furthermore|Additionally|In\ addition|Consequently|Nevertheless
           |Nonetheless|Meanwhile|Similarly|Likewise|Instead|Indeed|In\ fact|Finally|Lastly|Still|Yet|So|Then|Hence
           |For\ (?:example|instance)|As\ a\ result|(?:In|By)\ contrast|On\ the\ other\ hand|In\ other\ words|That\ is
-          |Conversely|Besides|Again|First|Second|Third|Next|Alternatively|For\ this\ reason|Accordingly|Rather),
+          |Too|Conversely|Besides|Again|First|Second|Third|Next|Alternatively|For\ this\ reason|Accordingly|Rather),
         | (?:But|And|Also|Yet|Therefore|Thus|Hence|Then)(?!\ (?:for|known|called|far|is|are)\b),?
     )\ (?=\S)""",
     re.VERBOSE,
 )
 POINTS_BACK = re.compile(
     r"""(?:He|She|They|It|His|Her|Their|Its|This|These|That|Those|Such|Both(?!\ .*\band\b)|Others|Another|Neither(?!\ .*\bnor\b)
-        |Otherwise|Here|However|But|And|Also|Therefore|Or|Because(?!.*,)|Which|Each\ (?:of\ th[eo]se|is|has)|Yes|No(?=[,.])
+        |One\ (?:is|was|has)|Else|Otherwise|Here|However|But|And|Also|Therefore|Or|Because(?!.*,)|Which|Each\ (?:of\ th[eo]se|is|has)|Yes|No(?=[,.])
         |The\ (?:latter|former|same|others?|rest)|If\ (?:so|not)|Doing\ so|Examples\ (?:include|are))\b""",
     re.VERBOSE,
 )
@@ -25,13 +25,17 @@ EMPTY_IT = re.compile(
     r"|It(?:['’]s| is) (?:\w+ )?(?:important|possible|essential|best|hard|difficult|necessary|a good idea) to\b"
 )
 EARLY_POINTER = re.compile(r"(?:[\w']+,? ){1,2}(?:these|this|they|their|them|it(?! is \w+ (?:to|that))|such(?! as))\b")
+DEMONSTRATIVE = re.compile(
+    r"\b(?:these|those) (?!(?:who|whose|with|without|that|which|in|of|at|on|for|from|days|\w+ing|\w+ed)\b)([a-z]+)"
+)
+OBJECT = re.compile(r"\bhim\b|\bher(?=[.,]| (?:into|to|in|with|and|an?|the|up|out|from|at)\b)")
 SINGULAR = re.compile(r"\b(?:he|she|him|his|her)\b")
 PERSON = re.compile(
     r" [A-Z][a-z]|\b(?:child|person|patient|man|woman|doctor|one|someone|user|girl|boy|baby|\w+(?:er|or|ist|ant))\b"
 )
 FUNCTION_WORD = re.compile(
     r"(?:A|An|The|In|On|At|If|When|As|With|For|By|To|Of|From|After|Before|While|Once|Since|Because|Although|Though|All"
-    r"|Most|Many|Some|None|One|Now|There|What|I|We|You|Not|Over|During|Under|Without|Together|Usually|Often|\w+ly|\w+ing)\b"
+    r"|Later|Most|Many|Some|None|One|Now|There|What|I|We|You|Not|Over|During|Under|Without|Together|Usually|Often|\w+ly|\w+ing)\b"
 )
 
 
@@ -46,12 +50,17 @@ def leans(text: str) -> bool:
     text = text.lstrip("\"'“‘( ")
     if POINTS_BACK.match(text):
         return not EMPTY_IT.match(text)
+    for pointer in DEMONSTRATIVE.finditer(text):
+        if pointer[1][:5] not in text[: pointer.start()].lower() and pointer.start() < 90:
+            return True
+    if (pronoun := OBJECT.search(text)) and len(PERSON.findall(text, 0, pronoun.start())) < 1 + bool(
+        FUNCTION_WORD.match(text)
+    ):
+        return True
     if not FUNCTION_WORD.match(text):
         return False
-    if EARLY_POINTER.match(text):
-        return True
     pronoun = SINGULAR.search(text)
-    return bool(pronoun and not PERSON.search(text, 0, pronoun.start()))
+    return bool(EARLY_POINTER.match(text) or (pronoun and not PERSON.search(text, 0, pronoun.start())))
 
 
 def capitalised(text: str) -> str:

@@ -23,7 +23,8 @@ from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Searcher
 
 LONGEST_QUESTION = 2000  # characters
-PLAN_SURPLUS = 1.5  # written lines are shorter than their sources, and there should be some to choose from
+LEAST_TERMS = 3
+PLAN_SURPLUS = 2  # written lines are shorter than their sources, and there should be some to choose from
 SUMMARY_SHARE = 0.4  # of the text, beyond which a summary is no longer one
 SHORTEST_SUMMARY = 40
 NEAREST = 3
@@ -104,6 +105,7 @@ class Composer:
         searched = self.searcher.count_documents(self.where)
         parts = self.question.parts()
         words = self.options.words
+        self.progress("Finding evidence", 0, 0)
         evidence = [gather(retrieve(part, self.searcher, self.where, words), self.searcher) for part in parts]
         found = [self.candidates(part, held, words // len(parts)) for part, held in zip(parts, evidence, strict=True)]
         answers = [candidates for candidates in found if candidates]
@@ -138,10 +140,12 @@ class Composer:
         value, bears = scores.value, scores.bears
         if self.options.relevance:
             value, bears = by_function(self.options.relevance, question, evidence)
-        best_first = [statements[n] for n in np.argsort(-value, kind="stable") if bears[n]]
+        best_first = [n for n in np.argsort(-value, kind="stable") if bears[n]]
         # Headings and fragments stand in only where there is nothing else, as in a sheet of short answers.
-        usable = [statement for statement in best_first if statement.is_prose] or best_first
-        lines = [Line((statement,)) for statement in usable[: max(60, words // 4)]]
+        prose = [n for n in best_first if statements[n].is_prose]
+        # A remark of a word or two is kept only as the best answer, or as the context of another sentence.
+        usable = [n for n in prose if len(evidence.terms[n]) >= LEAST_TERMS or n == prose[0]] or best_first
+        lines = [Line((statements[n],)) for n in usable[: max(60, words // 4)]]
         values = {statement.key: worth for statement, worth in zip(statements, value.tolist(), strict=True)}
         return Candidates(lines, values, spread=2 if question.is_broad else 1) if lines else None
 
@@ -150,6 +154,7 @@ class Composer:
 
     def lines(self, answers: Sequence[Candidates], words: int) -> Iterator[Line]:
         """The brief's lines in order. The opening is settled before the others are written."""
+        self.progress("Writing", 0, 0)
         final, plan = Selection(words), Selection(int(words * PLAN_SURPLUS))
         plan.fill(answers)
         needed = set(self.question.terms)
@@ -164,10 +169,11 @@ class Composer:
         final.add(opening, 0)
         yield from opening
         if summarizer:
+            self.progress("Writing", 1, 2)
             unsaid = [job for job in jobs if not any(s.key in final.said for s in job.statements)]
             written = writing.write(unsaid, summarizer)
             answers = [
-                replace(part, lines=[*part.lines, *(line for line in written if line.first.key in keys)])
+                replace(part, lines=[*part.lines, *(line for line in written if line.statements[-1].key in keys)])
                 for part in answers
                 if (keys := {line.first.key for line in part.lines})
             ]

@@ -4,12 +4,53 @@ import re
 
 from citebrief.brief.lines import Line
 
-NUMBER_WORDS = (
-    "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty seventy "
-    "eighty ninety hundred thousand million billion half third quarter twice "
-    "january february april june july august september october november december "
-    "monday tuesday wednesday thursday friday saturday sunday"
-).split()
+NUMBER_WORDS = [
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "fifteen",
+    "twenty",
+    "thirty",
+    "forty",
+    "fifty",
+    "sixty",
+    "seventy",
+    "eighty",
+    "ninety",
+    "hundred",
+    "thousand",
+    "million",
+    "billion",
+    "half",
+    "third",
+    "quarter",
+    "twice",
+    "january",
+    "february",
+    "april",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+    "sunday",
+]
 FIGURE = re.compile(rf"(?<![\w#-])\d+(?:[.,]\d+)*|\b(?:{'|'.join(NUMBER_WORDS)})\b")
 NUMBERED_THING = re.compile(
     r"\b(?:type|stage|phase|step|level|order|ticket|figure|table|section|chapter|page|no\.) \d+"

@@ -7,6 +7,7 @@ from citebrief.brief.coherence import leans
 from citebrief.brief.content import is_complete, word_count
 from citebrief.brief.results import Sentence
 from citebrief.brief.statements import Statement
+from citebrief.neural.summarizer import plain
 from citebrief.text import terms
 
 
@@ -14,7 +15,7 @@ from citebrief.text import terms
 class Line:
     statements: tuple[Statement, ...]  # what it says
     written: str | None = None
-    antecedent: Statement | None = None  # cited too, because it names what a pronoun stood for
+    antecedents: tuple[Statement, ...] = ()  # cited too, because they name what a pronoun stood for
 
     @property
     def first(self) -> Statement:
@@ -32,6 +33,11 @@ class Line:
     def leans(self) -> bool:
         return leans(self.written) if self.written else self.first.leans
 
+    @cached_property
+    def is_condensed(self) -> bool:
+        """Rewritten, and not just stopped early."""
+        return self.written is not None and not plain(self.first.standalone).startswith(self.written[:-1])
+
     def follows(self, other: "Line") -> bool:
         """Whether it comes straight after the other in the source."""
         before = self.first.previous
@@ -41,6 +47,6 @@ class Line:
         text = self.written or (self.first.body if after and self.follows(after) else self.first.standalone)
         if not is_complete(text):
             text = text.rstrip(",;: ") + ("." if self.first.language not in ("zh", "ja") else "。")
-        cited = [*filter(None, [self.antecedent]), *self.statements]
+        cited = [*self.antecedents, *self.statements]
         citations = tuple(citation for statement in cited for citation in statement.citations())
         return Sentence(self.first.attributed(text), citations, self.first.language, self.written is not None)

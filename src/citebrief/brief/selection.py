@@ -14,7 +14,8 @@ MOST_REPEATED = 0.7  # share of a line's terms that the brief has used already
 REPETITION = 0.5
 CROWDING = 0.2  # for a document that has filled the whole budget
 CONTINUITY = 0.2  # for a line that continues one already chosen
-CONCISION = 0.25  # for a written line, which says the same in fewer words
+CONCISION = 0.35  # for a written line, which says the same in fewer words
+SHORTEST_ADDITION = 16  # words
 LONGEST_CHAIN = 3
 MOST_RIVALS = 2
 
@@ -29,7 +30,7 @@ class Candidates:
 
     def value(self, line: Line) -> float:
         known = [self.values.get(statement.key, self.floor) for statement in line.statements]
-        return sum(known) / len(known) + CONCISION * (line.written is not None)
+        return sum(known) / len(known) + CONCISION * line.is_condensed
 
     @cached_property
     def floor(self) -> float:
@@ -61,6 +62,8 @@ class Selection:
             part = min(open_parts, key=lambda n: sum(line.words for line in self.lines if self.part_of[line] == n))
             waiting = len(set(open_parts) - set(self.part_of.values()))
             room = self.budget - self.words_from.total()
+            if not waiting and room < min(SHORTEST_ADDITION, self.budget // 10):
+                return  # what would still fit is whatever happens to be short
             if chosen := self.best(parts[part], room // max(waiting, 1)) or self.best(parts[part], room):
                 self.add(chosen, part)
             else:

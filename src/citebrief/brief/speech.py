@@ -7,18 +7,49 @@ from citebrief.text.sentences import Span
 
 LABEL = re.compile(r"^[ \t]*((?:[^\W\d_a-z][^\s:!?]*)(?: [^\s:!?]+){0,11}):[ \t]+(?=\S)", re.MULTILINE)
 NOT_PEOPLE = frozenset(
-    "a q answer question note notes warning caution tip example error important source from to cc subject date "
-    "sent title url symptom cause solution usage returns default type".split()
+    [
+        "a",
+        "q",
+        "answer",
+        "question",
+        "note",
+        "notes",
+        "warning",
+        "caution",
+        "tip",
+        "example",
+        "error",
+        "important",
+        "source",
+        "from",
+        "to",
+        "cc",
+        "subject",
+        "date",
+        "sent",
+        "title",
+        "url",
+        "symptom",
+        "cause",
+        "solution",
+        "usage",
+        "returns",
+        "default",
+        "type",
+    ]
 )
 SAMPLE = 20_000
 LONGEST_TURN = 20_000
 HESITATION = re.compile(r"(?:, )?\b(?:[Uu][hm]+|[Ee]rm?|[Ee]h|[Mm]m+(?:-hmm)?|[Hh]m+)\b(?!-)(?: ?,)?")
 FILLER = re.compile(r"(?:^|, )(?:you know|I mean|like) ?,|\bI mean\b(?! (?:that|by|to|it)\b)")
 OPENER = re.compile(
-    r"^(?:(?:(?:okay|ok|oh|alright|so|and|but)\b(?! (?:far|many|much|long)\b) ?,?|(?:well|yeah|right|now) ?,) *)+", re.I
+    r"^(?:(?:(?:okay|ok|oh|alright|so|and|but)\b(?! (?:far|many|much|long)\b) ?,?|(?:well|yeah|right|now) ?,|(?:well|yeah)(?= (?:I|we|you|it|the|that)\b)) *)+",
+    re.I,
 )
 STUTTER = re.compile(r"\b(?!(?:had|no|not)\b)((?:[a-z']+ ){0,2}[a-z']+)(?:,? \1\b(?!'))+", re.IGNORECASE)
-FALSE_START = re.compile(r"(?<![\w'])([b-z]|th|wh|sh) (?=\1[a-z])")
+FALSE_START = re.compile(
+    r"(?<![\w'’.-])(?:([b-hj-z]|th|wh|sh|li|dec|re|pro|con) (?=\1[a-z])|(?<=\bwe )[b-hj-z] (?=we\b))"
+)
 
 
 def is_transcript(text: str) -> bool:
@@ -43,5 +74,5 @@ def speaker_label(text: str, offset: int) -> Span | None:
 def fluent(speech: str) -> str:
     speech = re.sub(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)", "", speech)
     speech = " ".join(FILLER.sub(" ", HESITATION.sub(" ", speech)).split())
-    speech = re.sub(r"\b([A-Z])_", r"\1", STUTTER.sub(r"\1", FALSE_START.sub("", speech)))
+    speech = re.sub(r"(?<![a-z])([A-Z])_(?=[A-Z]_|s?\b)", r"\1", STUTTER.sub(r"\1", FALSE_START.sub("", speech)))
     return re.sub(r" (?=[,.?!;])", "", OPENER.sub("", speech.lstrip(", "))).replace(",.", ".")

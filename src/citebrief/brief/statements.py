@@ -11,7 +11,10 @@ from citebrief.brief.results import Citation, cite
 from citebrief.documents import Document
 from citebrief.text.sentences import LIST_ITEM, Span, blocks, split_sentences
 
-FOOTNOTE_MARK = re.compile(r"(?<=[.,;:!?\"”])(?: ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\])+")
+FOOTNOTE_MARK = re.compile(
+    r"(?<=[.,;:!?\"”])(?: ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\])+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–-]\d{1,2})*$"
+)
+ANNOUNCES = ("?", "？", ":", " the following.", " as follows.", " below.")
 LONGEST_SENTENCE = 100  # words
 LONGEST_LIST = 60
 LONGEST_ITEM = 16
@@ -70,7 +73,7 @@ def statements_in(document: Document, start: int, end: int, language: str) -> li
         label = speech.speaker_label(text, first) if spoken else None
         if label and first <= label[1]:
             first = last - len(text[label[1] + 1 : last].lstrip()) if last > label[1] else last
-        body = tidy(text[first:last], spoken)
+        body = tidy(text, first, last, spoken)
         if not re.search(r"\w", body):
             continue
         if content.is_furniture(body):
@@ -82,7 +85,7 @@ def statements_in(document: Document, start: int, end: int, language: str) -> li
         if is_heading:
             heading, heading_end, previous = body[:LONGEST_HEADING], last, None
         under = heading if not is_heading and first - heading_end < HEADING_REACH else ""
-        is_prose = not is_heading and not body.rstrip("\"'”’").endswith(("?", "？", ":"))
+        is_prose = not is_heading and not body.rstrip("\"'”’").endswith(ANNOUNCES)
         found.append(Statement(document, first, last, body, language, under, label, previous, opens_block, is_prose))
         previous = None if is_heading else found[-1]
     return found
@@ -142,24 +145,35 @@ def clauses(text: str, start: int, end: int) -> Iterator[Span]:
         yield piece.span()
 
 
-def tidy(source: str, spoken: bool) -> str:
-    introduction, *items = (
-        " ".join(LIST_ITEM.sub("", source[a:b], count=1).split() if LIST_ITEM.match(source, a) else source[a:b].split())
-        for a, b in list(blocks(source)) or [(0, 0)]
-    )
-    if items:
-        items = [lowered(FOOTNOTE_MARK.sub("", item).rstrip(".,;")) for item in items]
-        introduction = f"{introduction} {'; '.join(items)}."
-    body = FOOTNOTE_MARK.sub("", introduction)
+def tidy(text: str, start: int, end: int, spoken: bool) -> str:
+    source = text[start:end]
+    pieces = [source[bullet.end() if (bullet := LIST_ITEM.match(source, a, b)) else a : b] for a, b in blocks(source)]
+    body, *items = [FOOTNOTE_MARK.sub("", " ".join(piece.split())) for piece in pieces] or [""]
     if spoken:
-        return capitalised(speech.fluent(body))
-    return balanced(re.sub(r" (?=[,.;](?: |$))", "", body))
+        return capitalised(speech.fluent(" ".join([body, *items])))
+    if items:
+        nearby = text[max(0, start - HEADING_REACH) : end + HEADING_REACH]
+        body = listed(body, [lowered(item.rstrip(".,;"), nearby) for item in items])
+    return balanced(re.sub(r" (?=[,.;)](?: |$))|(?<=\() ", "", body))
 
 
-def lowered(item: str) -> str:
-    """An item's capital goes if it plainly marks only the start of the line."""
-    common = re.match(r"(?:An?|The|[A-Z][a-z]+(?:ing|ness|tion|ed|ity|ment|ous|al))\b(?! [A-Z])", item)
-    return item[0].lower() + item[1:] if common else item
+def listed(introduction: str, items: list[str]) -> str:
+    """A list as one sentence. Only a list of examples is sure to mean "and"."""
+    is_joined = any(re.search(r"^(?:and|or) | (?:and|or)$", item) for item in items)
+    if len(items) == 1 or is_joined or not re.search(r"(?:includes?|including|such as):?$", introduction):
+        return f"{introduction} {'; '.join(items)}."
+    comma = "; " if any("," in item for item in items) else ", "
+    return f"{introduction.rstrip(':')} {comma.join(items[:-1])}{comma if len(items) > 2 else ' '}and {items[-1]}."
+
+
+def lowered(item: str, nearby: str) -> str:
+    """An item loses a capital that marks only the start of its line."""
+    word = re.match(r"(?:A|[A-Z][a-z]+)\b(?! [A-Z]|['’])", item)
+    if word and (
+        re.search(rf"\b{word[0].lower()}\b", nearby) or re.search(r"(?:ing|ness|tion|ed|ity|ment|ous|al)$", word[0])
+    ):
+        return item[0].lower() + item[1:]
+    return item
 
 
 def balanced(text: str) -> str:

@@ -3,19 +3,17 @@
 import re
 from dataclasses import dataclass
 
+from citebrief.brief.asides import AUXILIARY
+from citebrief.brief.people import NAME, PAST, is_name, naming
 from citebrief.brief.statements import Statement
 
-AUXILIARIES = "is|are|was|were|has|have|had|can|could|may|might|must|should|will|would|does|did"
+AUXILIARIES = f"{AUXILIARY}|does|did"
 VERBS = (
     "(?:affect|occur|cause|include|involve|require|contain|refer|provide|develop|begin|happen|become|remain|tend|lead"
     "|mean|make|allow|help|account|consist|appear|depend|reduce|increase|prevent|produce|offer|describe|represent)s"
     "|affect|occur|include|involve|require|contain|provide|become|remain|tend|consist|appear|depend"
 )
-PAST = (
-    "[a-z]{3,}ed|said|told|took|saw|went|came|felt|knew|made|found|got|gave|left|stood|sat|ran|held|began|thought|heard"
-)
 ADVERB = r"(?:also |often |usually |typically |sometimes |generally |commonly |then |still )?"
-NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}"
 NOT_IN_A_SUBJECT = (
     "it|they|he|she|we|you|i|there|here|this|these|those|that|which|who|what|how|why|where|when|while|if|because|although"
     "|though|since|as|after|before|once|unless|whether|but|so|no|not|none|neither|few|only|some|many|most|several|one|each"
@@ -29,7 +27,7 @@ SUBJECT = re.compile(
 NAMED_SUBJECT = re.compile(
     rf"(?P<words>(?!(?i:{NOT_IN_A_SUBJECT}|the|an?) ){NAME} )(?=(?:\w+ly )?(?:{AUXILIARIES}|{PAST})\b)"
 )
-PRONOUN = re.compile(rf"(It|They|He|She) (?={ADVERB}(?:{AUXILIARIES}|{VERBS}|{PAST}) )")
+PRONOUN = re.compile(rf"(It|They) (?={ADVERB}(?:{AUXILIARIES}|{VERBS}|{PAST}) )")
 DEFINITION = {
     "It": re.compile(r"(?:is|was) (?:an?|the|one of) "),
     "They": re.compile(r"are (?!\w+(?:ed|en|ing)\b|not |also |\w+ly )"),
@@ -38,11 +36,6 @@ DEFINITION = {
 EMPTY_OR_CLAUSAL = re.compile(
     r"\b(?:is|was|be|takes|took|helps|means|seems|appears)\b(?: [\w-]+){0,4} (?:to|that|when|if|whether|why|how|who)\b"
 )
-OTHER_PEOPLE = re.compile(
-    r" [A-Z]|\b(?:man|woman|girl|boy|guard|stranger|figure|voice|friend|wife|husband|son|child|him|\w+(?:or|ist|ant|ther))\b|[\"“”]"
-)
-OWN_PRONOUNS = {"He": "his|himself", "She": "her|herself"}
-SAMPLE = 50_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +50,9 @@ def clause_of(statement: Statement) -> Clause | None:
     text = statement.standalone
     if statement.label or statement.language != "en" or re.search(r'["“”]', text):
         return None
+    if text.startswith(("He ", "She ")):
+        person = naming(statement)
+        return Clause(person.opening, person.rest, person.antecedent) if person else None
     if pronoun := PRONOUN.match(text):
         named = antecedent(statement, pronoun[1])
         is_doubtful = pronoun[1] == "It" and EMPTY_OR_CLAUSAL.search(text)
@@ -72,27 +68,5 @@ def antecedent(statement: Statement, pronoun: str) -> Clause | None:
     before = statement.previous
     if before is None or statement.opens_block or before.leans or not (clause := clause_of(before)):
         return None
-    if pronoun in DEFINITION:
-        # In "asthma is a disease", both nouns name the one thing.
-        fits = bool(DEFINITION[pronoun].match(clause.predicate))
-    else:
-        fits = not OTHER_PEOPLE.search(clause.predicate) and gender(clause.subject, before) == pronoun
-    return Clause(clause.subject, "", before) if fits else None
-
-
-def surroundings(statement: Statement) -> str:
-    return statement.document.text[max(0, statement.start - SAMPLE) : statement.end + SAMPLE]
-
-
-def is_name(words: str, statement: Statement) -> bool:
-    """The document gives it a capital in the middle of a sentence too."""
-    return bool(re.search(rf"{re.escape(words)}\b(?<=[a-z,] .{{{len(words)}}})", surroundings(statement)))
-
-
-def gender(name: str, statement: Statement) -> str | None:
-    """ "He" or "She", by the possessives that follow the name in the document."""
-    if not re.fullmatch(NAME, name):
-        return None
-    text = surroundings(statement)
-    counts = {p: len(re.findall(rf"{name}(?: [a-z]+,?){{1,5}} (?:{own})\b", text)) for p, own in OWN_PRONOUNS.items()}
-    return next((pronoun for pronoun, count in counts.items() if count > 0.8 * sum(counts.values())), None)
+    # In "asthma is a disease", both nouns name the one thing.
+    return Clause(clause.subject, "", before) if DEFINITION[pronoun].match(clause.predicate) else None

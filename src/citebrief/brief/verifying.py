@@ -30,7 +30,7 @@ def verified(written: str, cuts: Cuts) -> str | None:
             position += len(words)
         elif n % 2:  # an aside, left out
             kept.append(" " * piece.endswith("—") * (not source.startswith(" ", offset + len(piece))))
-        elif given and given == expected[: len(given)] or (position and not given):
+        elif (given and given == expected[: len(given)]) or (position and not given):
             stop = offset + (words[len(given) - 1].end() if given else 0)
             ending = next((end for end in cuts.endings if stop <= end <= offset + len(piece)), None)
             rest = source[offset:] if ending is None else source[offset:ending] + "."

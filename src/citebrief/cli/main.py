@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from citebrief.cli.briefs import ask, summarize
 from citebrief.cli.evaluate import evaluate
 from citebrief.cli.indexing import forget, index, status
 from citebrief.cli.searching import related, search
@@ -18,7 +19,7 @@ ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 
 @click.group(
-    commands=[search, related, index, status, forget, evaluate],
+    commands=[ask, summarize, search, related, index, status, forget, evaluate],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 @click.version_option(package_name="citebrief")

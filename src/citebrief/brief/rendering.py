@@ -1,0 +1,69 @@
+"""A brief for reports and programs."""
+
+import re
+from dataclasses import asdict
+from typing import Any
+
+from citebrief.brief.results import Brief, Citation, Sentence
+
+MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$]|^[#+=-]|(?<=\d)[.)](?= )|(?<=:)/(?=/)|(?<=www)\.|@")
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Numbering:
+    """Numbers the sources as sentences arrive. One number stands for one page, or other place, of one document."""
+
+    def __init__(self) -> None:
+        self.sources: dict[tuple[str, str, int | None], list[Citation]] = {}
+
+    def marks(self, sentence: Sentence) -> list[int]:
+        """The sentence's numbers, from 1."""
+        numbers = set()
+        for citation in sentence.citations:
+            key = citation.doc_id, citation.place, citation.page
+            cited = self.sources.setdefault(key, [])
+            if citation not in cited:
+                cited.append(citation)
+            numbers.add(list(self.sources).index(key) + 1)
+        return sorted(numbers)
+
+    def entries(self) -> list[tuple[int, list[Citation]]]:
+        """Each number so far, with the spans that it stands for."""
+        return list(enumerate(self.sources.values(), 1))
+
+
+def source_name(citation: Citation) -> str:
+    """Such as `papers/guidelines.pdf, p. 14 (Asthma care, 2024-03-01)`."""
+    place = f", {citation.place}" if citation.place else ""
+    details = ", ".join(filter(None, [citation.title, citation.date]))
+    return f"{citation.doc_id}{place}" + (f" ({details})" if details else "")
+
+
+def language_mark(sentence: Sentence) -> str:
+    return "" if sentence.language == "en" else f"({sentence.language}) "
+
+
+def as_dict(brief: Brief) -> dict[str, Any]:
+    return {"answered": brief.answered, "text": brief.text, **asdict(brief)}
+
+
+def as_markdown(brief: Brief, quotes: bool = False) -> str:
+    numbering = Numbering()
+    sentences = [
+        f"{language_mark(sentence)}{escaped(sentence.text)} " + "".join(f"\\[{n}\\]" for n in numbering.marks(sentence))
+        for sentence in brief.sentences
+    ]
+    blocks = [" ".join(sentences), *(f"*{escaped(note)}*" for note in brief.notes)]
+    sources = numbering.entries() or [(n, [citation]) for n, citation in enumerate(brief.nearest, 1)]
+    if sources:
+        blocks.append("**Sources**" if brief.answered else "**Nearest passages**")
+    for number, citations in sources:
+        blocks.append(f"{number}. {escaped(source_name(citations[0]))}")
+        if quotes or not brief.answered:
+            blocks += [f"    > {escaped(citation.quote)}" for citation in citations]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def escaped(text: str) -> str:
+    """One line that Markdown shows as it is, with no link, image or markup."""
+    return MARKDOWN_SYNTAX.sub(r"\\\g<0>", CONTROLS.sub("\ufffd", " ".join(text.split())))

@@ -1,0 +1,95 @@
+"""The `ask` and `summarize` commands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from citebrief.cli.options import collection_options, current_index, filter_options, json_option, note_skipped
+from citebrief.cli.terminal import counted, note, print_json, progress_display
+
+if TYPE_CHECKING:
+    from citebrief.brief import BriefOptions, Sentence
+
+NO_ANSWER = 1
+
+
+def brief_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--words", default=250, show_default=True, help="The most words that the brief may have."),
+        click.option("--extractive", is_flag=True, help="Only quote. Needs no model, and downloads nothing."),
+        click.option("--model", metavar="NAME", help="Another BART checkpoint: a hub name or a folder."),
+        click.option("--relevance", metavar="MODULE:FUNCTION", help="Score sentences with a function of your own."),
+        click.option("--quotes", is_flag=True, help="Show the source text under each citation."),
+        click.option("--markdown", is_flag=True, help="Print Markdown."),
+        json_option,
+    ]
+    command = filter_options(collection_options(command))
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("question")
+@brief_options
+def ask(question: str, **flags: Any) -> None:
+    """Answer a question with a brief in which every sentence is cited."""
+    from citebrief.brief.composing import checked_question
+
+    answer(checked_question(question), flags)
+
+
+@click.command()
+@brief_options
+def summarize(**flags: Any) -> None:
+    """Summarise the documents, with every sentence cited."""
+    answer(None, flags)
+
+
+def options_from(flags: Mapping[str, Any]) -> BriefOptions:
+    from citebrief.brief import BriefOptions
+
+    if flags["as_json"] and flags["markdown"]:
+        raise click.UsageError("Choose one of --json and --markdown.")
+    relevance = None
+    if flags["relevance"]:
+        from citebrief.evaluate.relevance import import_relevance
+
+        relevance = import_relevance(flags["relevance"])
+    return BriefOptions(flags["words"], flags["extractive"], flags["model"], relevance)
+
+
+def answer(question: str | None, flags: Mapping[str, Any]) -> None:
+    from citebrief.brief import compose
+    from citebrief.brief.rendering import as_dict, as_markdown
+    from citebrief.cli.brief_output import print_sentences, print_sources
+
+    options = options_from(flags)  # before the folder is read, so that a slip costs no time
+    index, where = current_index(flags)
+    with progress_display() as progress:
+        opening: list[Sentence] = []
+
+        def until_the_opening(stage: str, done: int, total: int) -> None:
+            if not opening:
+                progress(stage, done, total)
+
+        stream = compose(question, index.searcher, options, where, until_the_opening)
+        opening += islice(stream, 1)
+    if flags["as_json"]:
+        print_json(as_dict(stream.result()) | {"skipped": index.searcher.skipped})
+    elif flags["markdown"]:
+        click.echo(as_markdown(stream.result(), flags["quotes"]), nl=False)
+    else:
+        numbering = print_sentences(chain(opening, stream))
+        print_sources(stream.result(), numbering, flags["quotes"])
+    brief = stream.result()
+    if brief.answered and not flags["as_json"]:
+        cited = {citation.doc_id for sentence in brief.sentences for citation in sentence.citations}
+        note(f"Drew on {len(cited):,} of {counted(brief.documents_searched, 'document')}.")
+    note_skipped(index, flags)
+    if not brief.answered:
+        raise click.exceptions.Exit(NO_ANSWER)
