@@ -6,7 +6,7 @@ share one weight, so that scores are comparable between languages.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from citebrief.text.words import Word, find_words
 
 _OPERAND = re.compile(r'(?<![^\s(])([+-]?)(?:["“„«]([^"“”»]*)["“”»]|(\S+))')
 _PART_WEIGHT = 0.5  # of "DEC" where the collection knows "DEC-0054", or of a character in a known pair
+_REPEAT_POWER, _MOST_REPEATS = 0.7, 2.5
 
 # A run of words that a document must, or must not, hold: its terms in each language that has them all.
 Phrase = list[Array]
@@ -53,6 +54,17 @@ def parse_query(snapshot: Snapshot, text: str, operators: bool = False) -> Query
             required.append(_phrase(snapshot, words))
     text = " ".join(wanted)
     return Query(text, *_weigh(snapshot, list(find_words(text))), required, forbidden)
+
+
+def favour_subjects(snapshot: Snapshot, query: Query) -> Query:
+    """A word that a document repeats once it has used it names a subject; one that it does not is only wording."""
+    if len(query.terms) < 2:
+        return query
+    vocabulary = snapshot.vocabulary
+    repeats = (vocabulary.occurrences[query.terms] + 2) / (vocabulary.document_frequency[query.terms] + 2)
+    factors = np.minimum(repeats, _MOST_REPEATS) ** _REPEAT_POWER
+    factors *= len(factors) / factors.sum()
+    return replace(query, weights=query.weights * factors, passage_weights=query.passage_weights * factors)
 
 
 def readings(snapshot: Snapshot, words: Sequence[str]) -> Array:

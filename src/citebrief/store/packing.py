@@ -97,6 +97,7 @@ def _postings(analysis: Analysis) -> dict[str, Array]:
     cell_documents = row_numbers(analysis.document_passages)[cell_passages]
     passage_lengths = np.diff(content.searchsorted(analysis.passage_tokens)).astype(np.int32)
     arrays = {
+        "occurrences": np.diff(cell_terms.searchsorted(terms.astype(dtype))).astype(np.int32),
         "passage.lengths": passage_lengths,
         "document.lengths": np.add.reduceat(passage_lengths, analysis.document_passages[:-1]),
     }

@@ -1,6 +1,6 @@
 """One numbering for the terms of all segments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -33,7 +33,7 @@ class Vocabulary:
     @cached_property
     def document_frequency(self) -> Array:
         """Zero for a stop word."""
-        return self._frequency("document")
+        return self._total(np.diff(segment["document.offsets"]) for segment in self._segments)
 
     @cached_property
     def searchable(self) -> Array:
@@ -42,7 +42,11 @@ class Vocabulary:
 
     @cached_property
     def passage_frequency(self) -> Array:
-        return self._frequency("passage")
+        return self._total(np.diff(segment["passage.offsets"]) for segment in self._segments)
+
+    @cached_property
+    def occurrences(self) -> Array:
+        return self._total(segment["occurrences"] for segment in self._segments)
 
     def terms(self, numbers: Array) -> list[str]:
         """Names such as `en:attack`: the language, then the stem."""
@@ -52,10 +56,10 @@ class Vocabulary:
         """A common whole word for each term."""
         return self._strings("words", numbers)
 
-    def _frequency(self, level: str) -> Array:
+    def _total(self, counts: Iterable[Array]) -> Array:
         total = np.zeros(len(self), np.int32)
-        for segment, numbers in zip(self._segments, self.numbers, strict=True):
-            total[numbers] += np.diff(segment[f"{level}.offsets"])
+        for numbers, count in zip(self.numbers, counts, strict=True):
+            total[numbers] += count
         return total
 
     def _strings(self, table: str, numbers: Array) -> list[str]:
