@@ -39,11 +39,13 @@ def judgements(folder):
 def measure(search, queries, grades, repeats):
     """nDCG@10, and queries a second in the best of some passes."""
     passes = [timed(lambda: {name: search(text) for name, text in queries.items()}) for _ in range(repeats)]
-    (quality,) = ir_measures.calc_aggregate([ir_measures.nDCG @ 10], grades, passes[0][0]).values()
+    judged = {name: grades[name] for name in queries}
+    (quality,) = ir_measures.calc_aggregate([ir_measures.nDCG @ 10], judged, passes[0][0]).values()
     return quality, len(queries) / min(seconds for _, seconds in passes)
 
 
-def compare(folder, rerank):
+def compare(folder, most_reranked):
+    """For each of our modes, its figures and the peer's on the same queries."""
     documents = [Document(row["_id"], row["text"], row["title"]) for row in rows(folder / "corpus.jsonl.gz")]
     grades = judgements(folder)
     queries = {row["_id"]: row["text"] for row in rows(folder / "queries.jsonl.gz") if row["_id"] in grades}
@@ -51,30 +53,35 @@ def compare(folder, rerank):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as directory:
         index = Index.build(directory, documents)
 
-        def ours(**options):
-            return lambda query: {hit.doc_id: hit.score for hit in index.search(query, **options)}
+        def both(chosen, repeats, rerank):
+            searches = (
+                lambda query: {hit.doc_id: hit.score for hit in index.search(query, rerank=rerank)},
+                lambda query: {documents[number].id: score for number, score in peer.search(query)},
+            )
+            return [measure(search, chosen, grades, repeats) for search in searches]
 
-        results = {
-            "bm25s": measure(lambda query: {documents[n].id: s for n, s in peer.search(query)}, queries, grades, 3),
-            "citebrief": measure(ours(), queries, grades, 3),
-        }
-        if rerank:
-            results["reranked"] = measure(ours(rerank=True), queries, grades, 1)
+        results = {"plain": both(queries, 3, rerank=False)}
+        if size := min(most_reranked, len(queries)):
+            pairs = list(queries.items())
+            results["reranked"] = both(dict(pairs[n * len(pairs) // size] for n in range(size)), 1, rerank=True)
     return results
 
 
 def main():
     parser = arguments(__doc__)
-    parser.add_argument("--rerank", action="store_true", help="measure the neural stage too, which takes minutes")
+    parser.add_argument("--reranked", type=int, default=100, help="queries a set, evenly spaced, to rerank too")
     args = parser.parse_args()
     print(f"{machine()}; bm25s {bm25s.__version__}")
     ratios = {}
     for corpus in sorted(args.data.glob("ir/*/corpus.jsonl.gz")):
-        results = compare(corpus.parent, args.rerank)
-        for name, (quality, speed) in results.items():
-            print(f"{corpus.parent.name:10} {name:10} nDCG@10 {quality:.3f} {speed:7.0f} queries/s", flush=True)
-            ratios.setdefault(name, []).append((quality / results["bm25s"][0], speed / results["bm25s"][1]))
-    for name, pairs in list(ratios.items())[1:]:
+        for name, ((quality, speed), (peer_quality, peer_speed)) in compare(corpus.parent, args.reranked).items():
+            print(
+                f"{corpus.parent.name:10} {name:8} nDCG@10 {quality:.3f}, bm25s {peer_quality:.3f} "
+                f"({quality / peer_quality:.3f}x); {speed:.0f} queries/s, bm25s {peer_speed:.0f}",
+                flush=True,
+            )
+            ratios.setdefault(name, []).append((quality / peer_quality, speed / peer_speed))
+    for name, pairs in ratios.items():
         qualities, speeds = zip(*pairs, strict=True)
         print(
             f"{name} against bm25s: nDCG@10 {mean(qualities):.3f}x (worst set {min(qualities):.3f}x), "

@@ -62,6 +62,8 @@ def _densest(matches: list[Match]) -> list[Match]:
 def _window(text: str, matches: list[Match]) -> tuple[int, int]:
     first, last = (matches[0][0], matches[-1][1]) if matches else (0, 0)
     start = max(0, min(first - _LEAD, len(text) - WIDTH))
+    if start <= _SLACK:  # a passage tends to start with a sentence
+        start = 0
     end = max(last, start + WIDTH)
     if start and (gap := text.find(" ", start - 1, min(first, start + _SLACK))) >= 0:
         start = gap + 1

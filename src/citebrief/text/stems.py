@@ -14,8 +14,8 @@ from citebrief.text.words import find_words, without_accents
 SNOWBALL_VERSION: str = Stemmer.version()
 # Text in these languages borrows its Latin words from English.
 _UNSPACED_LANGUAGES = frozenset({"zh", "ja", "ko", "th", "lo", "km", "my"})
-_SNOWBALL_LANGUAGES = frozenset(
-    "ar ca da de el en es eu fi fr ga hi hu hy id it lt ne nl no pt ro ru sr sv ta tr yi".split()  # noqa: SIM905
+_SNOWBALL_LANGUAGES = (
+    "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr sv ta tr yi"
 )
 
 
@@ -30,7 +30,7 @@ def stem_words(words: Iterable[str], language: str) -> list[str]:
     """Accents go first, so that a word typed without them has the same stem."""
     plain = [word if word.isascii() else without_accents(word) for word in words]
     algorithm = "en" if language in _UNSPACED_LANGUAGES else language
-    if algorithm not in _SNOWBALL_LANGUAGES:
+    if algorithm not in _SNOWBALL_LANGUAGES.split():
         return plain
     # A stemmer is cheap to make, and must not be shared between threads.
     stems: list[str] = Stemmer.Stemmer(algorithm, 0).stemWords(plain)
