@@ -41,6 +41,7 @@ def languages(text):
         ("(v1.2).", ["v1.2", "v1", "2"]),
         ("John’s vitamin D isn't well-known", ["john", "vitamin", "d", "well", "known"]),
         ("U.S.A.", ["usa"]),
+        ("U.S.-based, it ended.Nobody came", ["us", "base", "end", "nobodi", "came"]),
         ("Café cafe\u0301 ＣＡＦＥ", ["cafe"] * 3),
         ("用C++翻译", ["用", "c++", "翻", "翻译", "译"]),
     ],

@@ -14,7 +14,7 @@ from citebrief.text.stems import SNOWBALL_VERSION, is_stop_term, keys_of, name_t
 from citebrief.text.tokens import tokenize
 
 # Raise the number with any change to words, stop words, passages or languages: stored text is then analysed again.
-ANALYSER = f"2, Snowball {SNOWBALL_VERSION}"
+ANALYSER = f"3, Snowball {SNOWBALL_VERSION}"
 NO_OFFSET = np.iinfo(np.uint16).max
 
 

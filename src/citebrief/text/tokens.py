@@ -59,13 +59,15 @@ def _drop_idle_signs(letters: Array) -> None:
     joining = (letters[signs + 1] >= ord("0")) & _ENDS_WORD[letters[signs - 1]]
     letters[signs[~joining]] = 0
     signs = signs[joining]
-    # A hyphen matters only in an identifier, and 's never does.
+    # A hyphen, or a full stop before a word, matters only in an identifier, and 's never does.
     gaps = np.flatnonzero(letters == 0)
     special = np.flatnonzero(np.frombuffer(letters.tobytes().translate(_IN_IDENTIFIER), bool))
     after = gaps.searchsorted(signs)
     signs = signs[special.searchsorted(gaps[after - 1]) == special.searchsorted(gaps[after])]
-    possessives = signs[(letters[signs] == ord("'")) & (letters[signs + 1] == ord("s")) & (letters[signs + 2] == 0)]
-    letters[signs[letters[signs] == ord("-")]] = letters[possessives] = letters[possessives + 1] = 0
+    sign, following, next_but_one = letters[signs], letters[signs + 1], letters[signs + 2]
+    possessives = signs[(sign == ord("'")) & (following == ord("s")) & (next_but_one == 0)]
+    breaks = signs[(sign == ord("-")) | ((sign == ord(".")) & (next_but_one >= ord("a")))]
+    letters[breaks] = letters[possessives] = letters[possessives + 1] = 0
 
 
 def _number_chunks(text: str, letters: Array, starts: Array, lengths: Array) -> tuple[list[str], Array]:

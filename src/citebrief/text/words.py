@@ -14,7 +14,7 @@ _PART = regex.compile(rf"(?V1){_RUN}")
 _CHARACTER = regex.compile(r".[\p{M}ﾞﾟ]*+")
 _IDENTIFIER = regex.compile(r"[\d_]")
 _INITIALS = regex.compile(r"\p{L}(?:\.\p{L})+")
-_UNHYPHENATED = regex.compile("[^-‐‑]+")
+_PIECE = regex.compile(r"[^-‐‑.](?:[^-‐‑.]|\.(?!\p{L}\p{L}))*+")  # between hyphens, and stops that lack a space
 _POSSESSIVE = regex.compile(r"(?r)(?:['’][sS])+$")
 _CLITIC = regex.compile(r"(?ir)(?:n['’]t|['’](?:d|ll|m|re|ve))$")
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{M}+|(?<=е)\u0308")
@@ -46,7 +46,7 @@ def find_words(text: str) -> Iterator[Word]:
         elif _IDENTIFIER.search(compound):
             yield from _parts(text, start, end)
         else:
-            for piece in _UNHYPHENATED.finditer(text, start, end):
+            for piece in _PIECE.finditer(text, start, end):
                 yield from _parts(text, *piece.span())
 
 

@@ -1,0 +1,79 @@
+"""The `serve` and `mcp` commands."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from citebrief.cli.options import collection_options, index_directory
+from citebrief.cli.terminal import note
+from citebrief.errors import CitebriefError, require
+
+if TYPE_CHECKING:
+    from citebrief.api import Index, IndexOptions
+
+
+@click.command()
+@collection_options
+@click.option("--port", type=click.IntRange(0, 65535), help="The port on 127.0.0.1.  [default: 8421, or a free one]")
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+def serve(port: int | None, no_browser: bool, **flags: Any) -> None:
+    """Open a page to ask and search, with an HTTP API behind it."""
+    import webbrowser
+
+    for module in ("fastapi", "fastapi_offline", "uvicorn", "PIL"):
+        require(module, "server")
+    from citebrief.web.live import LiveIndex
+    from citebrief.web.server import Server
+
+    server = Server(LiveIndex(*_collection(flags)), port)
+    click.echo(server.access.link)
+    note("Anyone on this computer who has that link can read these documents. Press Ctrl-C to stop.")
+    if not no_browser:
+        launch = server.access.origin + server.access.launch_path
+        threading.Thread(target=webbrowser.open, args=[launch], daemon=True).start()
+    with contextlib.suppress(KeyboardInterrupt):
+        server.run_until_stopped()
+
+
+@click.command()
+@collection_options
+def mcp(**flags: Any) -> None:
+    """Serve an assistant over stdio, by the Model Context Protocol."""
+    require("mcp.server.mcpserver", "mcp")
+    from citebrief.api import Index
+    from citebrief.mcp.server import server_for
+
+    directory, paths, options = _collection(flags)
+    updating = threading.Lock()
+
+    def current() -> Index:
+        with updating:
+            return Index.build(directory, paths or None, options=options)
+
+    def get_ahead() -> None:
+        with contextlib.suppress(CitebriefError, OSError):  # the first call meets it again, and reports it
+            current()
+
+    threading.Thread(target=get_ahead, daemon=True).start()  # clients wait only seconds for the handshake
+    server_for(current).run()
+
+
+def _collection(flags: Mapping[str, Any]) -> tuple[Path, list[Path], IndexOptions]:
+    from citebrief.api import IndexOptions
+    from citebrief.read import Columns
+    from citebrief.store.directory import require_index
+    from citebrief.store.sources import split_sources
+
+    directory, (paths, _) = index_directory(flags["paths"], flags["directory"]), split_sources(flags["paths"])
+    if not paths:
+        require_index(directory)
+    for path in paths:
+        path.stat()  # a slip is reported now, not to the first client
+    columns = Columns(flags["id_column"], flags["text_column"], flags["date_column"])
+    return directory, paths, IndexOptions(flags["include"], flags["exclude"], columns)
