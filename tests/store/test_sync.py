@@ -113,6 +113,19 @@ def test_deleting_every_file_empties_the_index(folder, directory):
     assert (ids(index), index.search("otter"), index.related("otter")) == ([], [], [])
 
 
+def test_a_subfolder_that_cannot_be_opened_keeps_its_documents(folder, directory, monkeypatch):
+    before, scandir = ids(Index.build(directory, [folder])), os.scandir
+
+    def refuse(path):
+        if str(path).endswith("private"):
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    index = Index.build(directory, [folder])
+    assert (ids(index), [entry.path for entry in index.report.skipped]) == (before, ["docs/private"])
+
+
 def test_a_mistyped_path_creates_nothing(tmp_path, directory):
     with pytest.raises(CitebriefError, match="no such file"):
         Index.build(directory, [tmp_path / "typo"])
