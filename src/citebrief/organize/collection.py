@@ -1,0 +1,62 @@
+"""What the features share about one searcher, worked out once."""
+
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from citebrief.organize.bags import Bags, stored_bags, weighed
+from citebrief.organize.landscape import Landscape
+from citebrief.search import Searcher
+from citebrief.text.ragged import Array
+
+
+class Collection:
+    def __init__(self, searcher: Searcher) -> None:
+        # Not the searcher itself, which could then never leave the cache.
+        self.snapshot, self.space, self.digests = searcher.snapshot, searcher.space, searcher.copies.digests
+        self._last: tuple[Array, Landscape] | None = None
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [doc_id for segment in self.snapshot.segments for doc_id in segment.strings("ids").all()]
+
+    @cached_property
+    def bags(self) -> Bags:
+        return stored_bags(self.snapshot)
+
+    @cached_property
+    def rarity(self) -> Array:
+        """The inverse document frequency of each term, and then of an unknown one."""
+        frequency = np.append(self.snapshot.vocabulary.document_frequency, 0)
+        weights: Array = (1 + np.log((len(self.snapshot) + 1) / (frequency + 1))).astype(np.float32)
+        return weights
+
+    def weighed(self, bags: Bags) -> csr_array:
+        return weighed(bags, self.bags.keys, self.rarity)
+
+    def distinct(self, numbers: Array) -> tuple[Array, Array]:
+        """One of each set of copies, in an order that only their words decide; and which stands for each number."""
+        counts = self.bags.counts[numbers]
+        sums = np.insert(self.bags.keys[counts.indices].cumsum(), 0, 0)
+        fingerprints = np.diff(sums[counts.indptr])
+        order = np.lexsort((self.snapshot.joined("id_keys", np.uint64)[numbers], self.digests[numbers]))
+        _, firsts, inverse = np.unique(fingerprints[order], return_index=True, return_inverse=True)
+        return numbers[order[firsts]], inverse[order.argsort()]
+
+    def landscape(self, distinct: Array | None = None) -> Landscape:
+        """Of some distinct documents, or of all. The last is kept, since a map follows its themes."""
+        numbers = self.distinct(np.arange(len(self.snapshot)))[0] if distinct is None else distinct
+        last = self._last
+        if last is None or not np.array_equal(last[0], numbers):
+            tied = bool(self.snapshot.manifest.settings.ties)
+            last = self._last = numbers, Landscape(self.bags[numbers], self.space, tied)
+        return last[1]
+
+
+_COLLECTIONS: WeakKeyDictionary[Searcher, Collection] = WeakKeyDictionary()
+
+
+def collection_of(searcher: Searcher) -> Collection:
+    return _COLLECTIONS.get(searcher) or _COLLECTIONS.setdefault(searcher, Collection(searcher))
