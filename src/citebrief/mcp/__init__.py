@@ -1,0 +1,1 @@
+"""The Model Context Protocol server. It needs the `mcp` extra."""

@@ -1,0 +1,1 @@
+"""The page and the HTTP API. They need the `server` extra."""

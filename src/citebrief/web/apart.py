@@ -1,0 +1,59 @@
+"""Run a function in a process of its own, where it can neither hold the server's interpreter lock nor crash it."""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from citebrief.errors import CitebriefError
+from citebrief.progress import Progress, silent
+
+Result = TypeVar("Result")
+
+
+def run_apart(task: Callable[[Progress], Result], name: str, progress: Progress = silent) -> Result:
+    """The task's result. It is stopped if `progress` raises. `name` says what failed, should it crash."""
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        start_new_session=True,  # Ctrl-C reaches the server alone
+    ) as child:
+        assert child.stdin and child.stdout
+        try:
+            with child.stdin:
+                pickle.dump(task, child.stdin)
+            while (message := pickle.load(child.stdout))[0] == "progress":
+                progress(*message[1])
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise CitebriefError(f"{name} crashed, or ran out of time or memory.") from None
+        finally:
+            child.kill()
+    kind, value = message
+    if kind == "error":
+        raise CitebriefError(value)
+    return cast(Result, value)
+
+
+def _work() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not end up among the replies
+
+    def reply(kind: str, value: Any) -> None:
+        try:
+            replies.write(pickle.dumps((kind, value)))
+            replies.flush()
+        except OSError:  # the server is gone
+            os._exit(1)
+
+    try:
+        reply("result", pickle.load(sys.stdin.buffer)(lambda *step: reply("progress", step)))
+    except (CitebriefError, OSError) as error:
+        reply("error", str(error))
+
+
+if __name__ == "__main__":
+    _work()

@@ -1,0 +1,156 @@
+"""An index that follows its folder. Requests use the last whole edition while the next is made."""
+
+import asyncio
+import os
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citebrief.api import Index, IndexOptions
+from citebrief.errors import CitebriefError
+from citebrief.progress import Progress
+from citebrief.read import SourceFile
+from citebrief.store.directory import is_index
+from citebrief.store.manifest import Settings
+from citebrief.store.settings import updated
+from citebrief.store.sources import survey
+from citebrief.web.apart import run_apart
+
+if TYPE_CHECKING:
+    from citebrief.organize import Cluster
+
+# The folder is listed again and again, since network drives and some containers send no notice of a change.
+SHORTEST_PAUSE = 0.5  # seconds
+PAUSE_RATIO = 30  # to the processor time of one listing
+RETRY_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Step:
+    stage: str
+    done: int = 0
+    total: int = 0
+
+
+@dataclass
+class Edition:
+    """One state of the index, with the files that it was read from."""
+
+    number: int
+    index: Index
+    files: Mapping[str, SourceFile]
+    _themes: dict[int | None, list["Cluster"]] = field(default_factory=dict)
+    _organizing: threading.Lock = field(default_factory=threading.Lock)
+
+    def themes(self, k: int | None = None) -> list["Cluster"]:
+        with self._organizing:
+            if k not in self._themes:
+                self._themes[k] = self.index.cluster(k)
+            return self._themes[k]
+
+    def map(self) -> str:
+        from citebrief.organize import map_html
+
+        themes = self.themes()
+        with self._organizing:
+            return map_html(self.index.searcher, themes)
+
+
+class LiveIndex:
+    def __init__(self, directory: Path, paths: list[Path], options: IndexOptions) -> None:
+        """Raises at once if a path cannot be read, or the stored index is damaged."""
+        self.directory = directory.absolute()
+        self.edition: Edition | None = None
+        self.step: Step | None = Step("Looking for changes")
+        self.error: str | None = None
+        self._build = partial(_build, self.directory, paths or None, options)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._follow, name="watch", daemon=True)
+        stored = Index.open(directory) if is_index(directory) else None
+        self.settings = updated(_settings(stored) if stored else Settings(), paths, options, None)
+        self._first_listing = self._listing()
+        # Under other settings it may hold what the user has just excluded.
+        if stored and stored.report.documents and _settings(stored) == self.settings:
+            self.edition = Edition(0, stored, {})
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._thread.join(timeout=1)
+
+    async def current(self) -> Edition:
+        """The latest edition. Before there is one, this waits."""
+        while self.edition is None:
+            self._check_running()
+            if self.error:
+                raise CitebriefError(self.error)
+            await asyncio.sleep(0.05)
+        return self.edition
+
+    def _listing(self) -> dict[str, SourceFile]:
+        return survey(self.settings, (), self.directory).files
+
+    def _follow(self) -> None:
+        indexed, first, pause = None, self._first_listing, 0.0
+        self._first_listing = {}
+        while not self._stopping.wait(pause):
+            try:
+                started = time.thread_time()
+                files, first = first or self._listing(), {}
+                pause = max(SHORTEST_PAUSE, PAUSE_RATIO * (time.thread_time() - started))
+                if files != indexed:
+                    self._update(files)
+                    indexed = files
+                self.error = None
+            except (CitebriefError, OSError) as error:
+                self.error = str(error)
+                pause = RETRY_SECONDS if self.step else pause  # a missing folder may be back at any moment
+            finally:
+                self.step = None
+
+    def _update(self, files: Mapping[str, SourceFile]) -> None:
+        self._note("Looking for changes", 0, 0)
+        run_apart(self._build, "Indexing", self._note)
+        index = Index.open(self.directory)
+        self.settings, last = _settings(index), self.edition
+        if last and last.index.searcher.snapshot.manifest == index.searcher.snapshot.manifest:
+            edition = replace(last, files=files)
+        else:
+            edition = Edition(last.number + 1 if last else 1, index, files)
+        for document in islice(edition.index.documents(), 1):
+            edition.index.search(document.text[:200])  # so that no request pays for the first search
+        self.edition = edition
+
+    def _note(self, stage: str, done: int, total: int) -> None:
+        self._check_running()
+        self.step = Step(stage, done, total)
+
+    def _check_running(self) -> None:
+        if self._stopping.is_set():
+            raise CitebriefError("The server is stopping.")
+
+
+def _settings(index: Index) -> Settings:
+    return index.searcher.snapshot.manifest.settings
+
+
+def _build(directory: Path, paths: list[Path] | None, options: IndexOptions, progress: Progress) -> None:
+    if sys.platform != "win32":
+        os.nice(5)  # someone is waiting for each search and brief
+    last_stage, last_time = "", 0.0
+
+    def now_and_then(stage: str, done: int, total: int) -> None:
+        nonlocal last_stage, last_time
+        if stage != last_stage or time.monotonic() > last_time + 0.1:
+            last_stage, last_time = stage, time.monotonic()
+            progress(stage, done, total)
+
+    Index.build(directory, paths, options=options, progress=now_and_then)
