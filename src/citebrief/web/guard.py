@@ -74,7 +74,7 @@ class Guard:
             self.launched = True
             return RedirectResponse(self.access.link, 303)
         scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scope["path"].startswith("/api") and not (scheme.lower() == "bearer" and _same(token, self.access.token)):
+        if scope["path"].startswith("/api/") and not (scheme.lower() == "bearer" and _same(token, self.access.token)):
             refusal = _refusal(401, "Send the token from the link that `citebrief serve` printed, as a Bearer token.")
             refusal.headers["WWW-Authenticate"] = "Bearer"
             return refusal

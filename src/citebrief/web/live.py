@@ -17,7 +17,7 @@ from citebrief.errors import CitebriefError
 from citebrief.progress import Progress
 from citebrief.read import SourceFile
 from citebrief.store.directory import is_index
-from citebrief.store.manifest import Settings
+from citebrief.store.manifest import Settings, read_manifest
 from citebrief.store.settings import updated
 from citebrief.store.sources import survey
 from citebrief.web.apart import run_apart
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 SHORTEST_PAUSE = 0.5  # seconds
 PAUSE_RATIO = 30  # to the processor time of one listing
 RETRY_SECONDS = 15
+BUSY_FILE_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class LiveIndex:
         self.step: Step | None = Step("Looking for changes")
         self.error: str | None = None
         self._build = partial(_build, self.directory, paths or None, options)
+        self._updated_at = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._follow, name="watch", daemon=True)
         stored = Index.open(directory) if is_index(directory) else None
@@ -84,7 +86,8 @@ class LiveIndex:
 
     def close(self) -> None:
         self._stopping.set()
-        self._thread.join(timeout=1)
+        if self._thread.is_alive():
+            self._thread.join(timeout=1)
 
     async def current(self) -> Edition:
         """The latest edition. Before there is one, this waits."""
@@ -106,15 +109,23 @@ class LiveIndex:
                 started = time.thread_time()
                 files, first = first or self._listing(), {}
                 pause = max(SHORTEST_PAUSE, PAUSE_RATIO * (time.thread_time() - started))
-                if files != indexed:
+                if files != indexed or self._is_due():
                     self._update(files)
                     indexed = files
                 self.error = None
-            except (CitebriefError, OSError) as error:
-                self.error = str(error)
+            except Exception as error:  # whatever it was, the page shows it, and the watch goes on
+                self.error = str(error) or type(error).__name__
                 pause = RETRY_SECONDS if self.step else pause  # a missing folder may be back at any moment
             finally:
                 self.step = None
+
+    def _is_due(self) -> bool:
+        """Whether another command has changed the index, or a file that was busy deserves another try."""
+        assert self.edition
+        manifest = self.edition.index.searcher.snapshot.manifest
+        if read_manifest(self.directory) not in (None, manifest):
+            return True
+        return time.monotonic() > self._updated_at + BUSY_FILE_SECONDS and not all(s.stamp for s in manifest.barren)
 
     def _update(self, files: Mapping[str, SourceFile]) -> None:
         self._note("Looking for changes", 0, 0)
@@ -127,7 +138,7 @@ class LiveIndex:
             edition = Edition(last.number + 1 if last else 1, index, files)
         for document in islice(edition.index.documents(), 1):
             edition.index.search(document.text[:200])  # so that no request pays for the first search
-        self.edition = edition
+        self.edition, self._updated_at = edition, time.monotonic()
 
     def _note(self, stage: str, done: int, total: int) -> None:
         self._check_running()

@@ -1,0 +1,8 @@
+import { token } from "../api.js";
+
+const docs = SwaggerUIBundle({
+  url: "/openapi.json",
+  dom_id: "#docs",
+  validatorUrl: null,
+  onComplete: () => token() && docs.preauthorizeApiKey("HTTPBearer", token()),
+});
