@@ -194,7 +194,7 @@ def test_another_analyser_makes_its_terms_from_the_stored_text(tmp_path, monkeyp
         for module in (packing, segment):
             patch.setattr(module, "ANALYSER", "0")
         patch.setattr(packing, "_pack_derived", lambda documents: {})
-        patch.setattr(sync, "learn_vectors", lambda segments: dict(NO_VECTORS))
+        patch.setattr(sync, "learn_vectors", lambda segments, ties: dict(NO_VECTORS))
         Index.build(directory, version("word"))
     assert len(Index.open(directory).search("word")) == 8
     index = Index.build(directory)

@@ -5,8 +5,9 @@ share one weight, so that scores are comparable between languages.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,11 +17,12 @@ from citebrief.text.stems import name_terms, stop_words
 from citebrief.text.words import Word, find_words
 
 _OPERAND = re.compile(r'(?<![^\s(])([+-]?)(?:["“„«]([^"“”»]*)["“”»]|(\S+))')
-_PART_WEIGHT = 0.5  # of "DEC" where the collection knows "DEC-0054", or of a character in a known pair
+PART_WEIGHT = 0.5  # of "DEC" where the collection knows "DEC-0054", or of a character in a known pair
 _REPEAT_POWER, _MOST_REPEATS = 0.7, 2.5
 
 # A run of words that a document must, or must not, hold: its terms in each language that has them all.
 Phrase = list[Array]
+Weigher = Callable[[list[Word]], tuple[Array, Array, Array]]  # gives the terms and both weights of a Query
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,11 @@ def idf(frequency: Array, size: int) -> Array:
     return weights
 
 
-def parse_query(snapshot: Snapshot, text: str, operators: bool = False) -> Query:
+def parse_query(snapshot: Snapshot, text: str, operators: bool = False, weigh: Weigher | None = None) -> Query:
+    """Without `weigh`, the words stand only for themselves."""
+    weigh = weigh or partial(_weigh, snapshot)
     if not operators:
-        return Query(text, *_weigh(snapshot, list(find_words(text))))
+        return Query(text, *weigh(list(find_words(text))))
     wanted, required, forbidden = [], [], []
     for sign, quoted, bare in _OPERAND.findall(text):
         if sign == "-" and bare[:1] in tuple("-0123456789"):  # "--force" and "-40" are things to look for
@@ -53,7 +57,7 @@ def parse_query(snapshot: Snapshot, text: str, operators: bool = False) -> Query
         elif words and (sign or quoted):
             required.append(_phrase(snapshot, words))
     text = " ".join(wanted)
-    return Query(text, *_weigh(snapshot, list(find_words(text))), required, forbidden)
+    return Query(text, *weigh(list(find_words(text))), required, forbidden)
 
 
 def favour_subjects(snapshot: Snapshot, query: Query) -> Query:
@@ -73,7 +77,7 @@ def readings(snapshot: Snapshot, words: Sequence[str]) -> Array:
     return snapshot.vocabulary.find(names).reshape(len(snapshot.languages), len(words))
 
 
-def _stray_stop_words(words: Sequence[str], languages: list[str]) -> list[bool]:
+def stray_stop_words(words: Sequence[str], languages: list[str]) -> list[bool]:
     """A stray "the" is rare in German text, and would win. But "die" alone does not make "die hard" German."""
     lists = [stop_words(language) for language in dict.fromkeys([*languages, "en"])]
     votes = [len(stop.intersection(words)) for stop in lists]
@@ -87,7 +91,7 @@ def _weigh(snapshot: Snapshot, words: list[Word]) -> tuple[Array, Array, Array]:
     present = table >= 0
     known = present & vocabulary.searchable[table] if present.any() else present
     if list(snapshot.languages) != ["en"]:
-        known[:, _stray_stop_words(texts, list(snapshot.languages))] = False
+        known[:, stray_stop_words(texts, list(snapshot.languages))] = False
     if not known.any():
         return np.zeros(0, int), np.zeros(0), np.zeros(0)
     documents = (vocabulary.document_frequency[table] * known).sum(axis=0)
@@ -99,7 +103,7 @@ def _weigh(snapshot: Snapshot, words: list[Word]) -> tuple[Array, Array, Array]:
     columns = known.nonzero()[1]
     wholes = [words[column] for column in columns.tolist() if words[column].whole]
     covered = {position for whole in wholes for position in range(whole.start, whole.end)}
-    shares = np.array([_PART_WEIGHT if word.start in covered and not word.whole else 1 for word in words])
+    shares = np.array([PART_WEIGHT if word.start in covered and not word.whole else 1 for word in words])
     slots: dict[int, int] = {}
     cells = np.array([slots.setdefault(term, len(slots)) for term in table[known].tolist()])
     return (

@@ -1,5 +1,6 @@
 """What a search returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -29,6 +30,15 @@ class Hit:
     date: str | None
     place: str | None  # as a reader looks it up: "p. xiv", "slide 3"
     language: str
+
+
+@dataclass(frozen=True)
+class Concept:
+    """A word of a question, and the stems that stand for it in some language."""
+
+    word: str
+    weight: float  # IDF among passages; 0 if no language knows the word
+    stems: Mapping[str, float]  # strengths: 1 for itself, a tie or a look-alike, and less for a learned neighbour
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,18 @@ import numpy as np
 from citebrief.documents import Document, Skipped
 from citebrief.progress import Progress, silent
 from citebrief.search.bm25 import Bm25, best
+from citebrief.search.bridge import Bridge
 from citebrief.search.copies import Copies
 from citebrief.search.filter import EVERYTHING, Filter
-from citebrief.search.query import idf, parse_query
-from citebrief.search.results import Passage
+from citebrief.search.query import Query, idf, parse_query
+from citebrief.search.results import Concept, Passage
 from citebrief.search.scope import scope_of
 from citebrief.search.space import Space
 from citebrief.store.memory import snapshot_of
 from citebrief.store.snapshot import Snapshot
 from citebrief.store.sources import Sources
 from citebrief.text.ragged import Array, ranges, row_numbers
+from citebrief.text.words import find_words
 
 
 class Searcher:
@@ -31,6 +33,10 @@ class Searcher:
     @cached_property
     def space(self) -> Space:
         return Space(self.snapshot)
+
+    @cached_property
+    def bridge(self) -> Bridge:
+        return Bridge(self.snapshot)
 
     @cached_property
     def document_bm25(self) -> Bm25:
@@ -66,9 +72,28 @@ class Searcher:
     def documents(self, where: Filter = EVERYTHING) -> Iterator[Document]:
         return map(self.snapshot.document, np.flatnonzero(self.scope(where).documents).tolist())
 
+    def parse(self, text: str, operators: bool = False) -> Query:
+        return parse_query(self.snapshot, text, operators, self.bridge.weigh if self.bridge.needed else None)
+
+    def query_language(self, text: str) -> str:
+        """The language that a question is most likely in: English, unless there is good evidence."""
+        return self.bridge.language_of([word.text for word in find_words(text)])
+
+    def equivalents(self, text: str, language: str) -> list[Concept]:
+        """Each distinct content word of the text, with the stems of `language` that stand for it."""
+        found = self.bridge.translate(list(find_words(text)))
+        names, rarity = self.snapshot.vocabulary.terms(found.terms), self.bridge.rarity(found, "passage")
+        concepts = {}
+        for column, word in enumerate(found.words):
+            cells = np.flatnonzero(found.columns == column).tolist()
+            weight = float((rarity * found.strengths)[cells].max(initial=0))
+            stems = {names[cell][3:]: float(found.strengths[cell]) for cell in cells if names[cell][:2] == language}
+            concepts[word.text] = Concept(word.text, weight, stems)
+        return list(concepts.values())
+
     def passages(self, query: str, k: int, where: Filter = EVERYTHING) -> list[Passage]:
         """The best passages for a question. A document may give several, and its copies give none."""
-        parsed = parse_query(self.snapshot, query)
+        parsed = self.parse(query)
         scores = self.passage_bm25.scores(parsed.terms, parsed.passage_weights) * self.scope(where).quotable
         numbers = best(scores, k, self.passage_order)
         return [self._passage(number, float(scores[number])) for number in numbers.tolist()]
@@ -107,7 +132,7 @@ class Searcher:
         """How many documents pass the filter, copies included, and hold a word of `matching` if it is given."""
         allowed = self.scope(where).documents
         if matching is not None:
-            parsed = parse_query(self.snapshot, matching)
+            parsed = self.parse(matching)
             allowed = allowed & (self.document_bm25.scores(parsed.terms, parsed.weights) > 0)
         return int(allowed.sum())
 

@@ -1,30 +1,107 @@
-"""The word vectors of an index, kept by the keys of their terms."""
+"""The word vectors of an index, and the links between its languages, kept by the keys of their terms."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from citebrief.store.segment import Segment
-from citebrief.store.vocabulary import Vocabulary
+from citebrief.store.vocabulary import Vocabulary, passages_by_language
 from citebrief.text.ragged import Array, find_sorted
+from citebrief.text.stems import keys_of
+from citebrief.text.ties import Terms, Tie, translations
+
+if TYPE_CHECKING:
+    from citebrief.vectors import Stream
 
 NO_VECTORS: Mapping[str, Array] = {"keys": np.zeros(0, np.uint64), "matrix": np.zeros((0, 1), np.float32)}
+_COLUMNS = ("sources", "targets", "strengths")
+_STRAY_SHARE, _STRAY_PASSAGES = 0.02, 100
 
 
-def learn_vectors(segments: Sequence[Segment]) -> dict[str, Array]:
-    from citebrief.vectors import Stream, learn
+def is_mixed(languages: Mapping[str, int]) -> bool:
+    """Whether there is more than one language, beyond a few stray passages."""
+    others = sum(languages.values()) - max(languages.values(), default=0)
+    return others > min(_STRAY_SHARE * sum(languages.values()), _STRAY_PASSAGES)
 
-    vocabulary = Vocabulary(segments)
-    streams = []
-    for segment, numbers in zip(segments, vocabulary.numbers, strict=True):
-        stream = segment["stream"]
-        starts = np.cumsum(segment["document.lengths"]) - segment["document.lengths"]
-        streams.append(Stream(numbers.astype(np.int32)[stream.compress(~segment["stop"][stream])], starts))
-    learned = learn(streams, vocabulary.terms(np.arange(len(vocabulary))))
-    return {"keys": vocabulary.keys[learned.terms], "matrix": learned.matrix}
+
+def learn_vectors(segments: Sequence[Segment], ties: Sequence[Tie]) -> dict[str, Array]:
+    from citebrief.vectors import learn
+
+    vocabulary, languages = Vocabulary(segments), passages_by_language(segments)
+    names, tied = vocabulary.terms(np.arange(len(vocabulary))), translations(ties)
+    tables = _tie_table(tied) if tied else {}
+    if is_mixed(languages) or (tied and len(languages) > 1):
+        from citebrief.vectors.symmetric import learn_symmetric
+
+        passages = {code: _streams(segments, vocabulary, code) for code in languages}
+        learned, links = learn_symmetric(passages, names, *_pairs(tied, names))
+        if links:
+            sources, targets, strengths = (np.concatenate([getattr(part, name) for part in links]) for name in _COLUMNS)
+            tables |= _table("neighbours", vocabulary.keys[sources], vocabulary.keys[targets], strengths)
+    else:
+        learned = learn(_streams(segments, vocabulary), names)
+    return {"keys": vocabulary.keys[learned.terms], "matrix": learned.matrix, **tables}
 
 
 def pruned(vectors: Mapping[str, Array], segments: Sequence[Segment]) -> dict[str, Array] | None:
-    """The vectors without those of terms that are gone, or None if none is."""
-    alive = find_sorted(Vocabulary(segments).keys, vectors["keys"]) >= 0
-    return None if alive.all() else {name: array[alive] for name, array in vectors.items()}
+    """The vectors and neighbours without those of terms that are gone, or None if none is."""
+    keys = Vocabulary(segments).keys
+    alive = find_sorted(keys, vectors["keys"]) >= 0
+    if alive.all():
+        return None
+    remaining = {**vectors, "keys": vectors["keys"][alive], "matrix": vectors["matrix"][alive]}
+    if "neighbours.sources" in vectors:
+        columns = [vectors[f"neighbours.{name}"] for name in _COLUMNS]
+        linked = np.isin(columns[0], keys) & np.isin(columns[1], keys)
+        remaining |= _table("neighbours", *(column[linked] for column in columns))
+    return remaining
+
+
+def _streams(segments: Sequence[Segment], vocabulary: Vocabulary, language: str | None = None) -> list[Stream]:
+    """The documents of each segment, or else their parts in one language."""
+    from citebrief.vectors import Stream
+
+    streams = []
+    for segment, numbers in zip(segments, vocabulary.numbers, strict=True):
+        stream, lengths = segment["stream"], segment["document.lengths"]
+        terms = stream.compress(~segment["stop"][stream])
+        if language:
+            wanted, passages = segment["passage_languages"] == language.encode(), segment["passage.lengths"]
+            terms = terms.compress(wanted.repeat(passages))
+            lengths = np.add.reduceat(passages * wanted, segment["document_passages"][:-1])
+        streams.append(Stream(numbers.astype(np.int32)[terms], np.cumsum(lengths) - lengths))
+    return streams
+
+
+def _pairs(tied: Mapping[Terms, list[Terms]], names: list[str]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The known terms that are tied one to one, and those that are parts of tied phrases."""
+    numbers = {name: number for number, name in enumerate(names)}
+    words: list[tuple[int, int]] = []
+    parts: list[tuple[int, int]] = []
+    for source, targets in tied.items():
+        for target in targets:
+            found = [(numbers[a], numbers[b]) for a in source for b in target if a in numbers and b in numbers]
+            (words if len(source) == len(target) == 1 else parts).extend(found)
+    return words, parts
+
+
+def _tie_table(tied: Mapping[Terms, list[Terms]]) -> dict[str, Array]:
+    """It has terms that the index lacks, too: a query or a new document may bring them."""
+    links: dict[tuple[str, str], float] = {}
+    for source, targets in tied.items():
+        for target in targets:
+            for term in target:
+                pair = " ".join(source), term
+                links[pair] = max(links.get(pair, 0), min(1, len(source) / len(target)))
+    sources, terms = zip(*links, strict=True)
+    return _table("ties", keys_of(sources), keys_of(terms), np.array(list(links.values())))
+
+
+def _table(name: str, sources: Array, targets: Array, strengths: Array) -> dict[str, Array]:
+    """Links in the order of their sources. The key of a phrase is that of its terms, joined by spaces."""
+    order = np.lexsort((targets, sources))
+    columns = sources, targets, strengths.astype(np.float32)
+    return {f"{name}.{label}": column[order] for label, column in zip(_COLUMNS, columns, strict=True)}

@@ -18,4 +18,4 @@ def snapshot_of(sources: Sources, progress: Progress = silent) -> Snapshot:
     todo = batches(found.entries((), barren, progress))
     segments = list(in_parallel(lambda batch: Segment(pack_segment(batch.entries)), todo))
     manifest = Manifest(found.settings, barren=tuple(barren), unlisted=tuple(found.unlisted))
-    return Snapshot(manifest, segments, learn_vectors(segments) if segments else NO_VECTORS)
+    return Snapshot(manifest, segments, learn_vectors(segments, ()) if segments else NO_VECTORS)

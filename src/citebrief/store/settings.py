@@ -10,6 +10,7 @@ from citebrief.errors import CitebriefError
 from citebrief.read import Columns
 from citebrief.read.folders import printable
 from citebrief.store.manifest import Root, Settings
+from citebrief.text.ties import checked
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def updated(
         include=_patterns(options.include) or settings.include,
         exclude=tuple(dict.fromkeys(settings.exclude + _patterns(options.exclude))),
         columns=Columns(new.id or old.id, tuple(new.text or old.text), new.date or old.date),
-        ties=settings.ties if ties is None else tuple(dict(tie) for tie in ties),
+        ties=settings.ties if ties is None else checked(ties),
     )
 
 

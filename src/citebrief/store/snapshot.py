@@ -14,7 +14,7 @@ from citebrief.store.directory import damaged, require_index
 from citebrief.store.learning import NO_VECTORS
 from citebrief.store.manifest import Manifest, read_manifest
 from citebrief.store.segment import Segment
-from citebrief.store.vocabulary import Vocabulary
+from citebrief.store.vocabulary import Vocabulary, passages_by_language
 from citebrief.text.ragged import Array, find_sorted, offsets_of
 from citebrief.text.stems import keys_of
 
@@ -55,9 +55,7 @@ class Snapshot:
     @cached_property
     def languages(self) -> dict[str, int]:
         """The number of passages in each language, the commonest first."""
-        counts = np.bincount(self.passage_languages.view("<u2")[self.joined("passage.lengths", np.int32) > 0])
-        codes = sorted(np.flatnonzero(counts).tolist(), key=lambda code: -counts[code])
-        return {code.to_bytes(2, "little").decode(): int(counts[code]) for code in codes}
+        return passages_by_language(self.segments)
 
     @cached_property
     def skipped(self) -> tuple[Skipped, ...]:

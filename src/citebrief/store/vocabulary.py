@@ -11,6 +11,14 @@ from citebrief.text.ragged import Array, find_sorted, offsets_of, runs
 from citebrief.text.stems import keys_of
 
 
+def passages_by_language(segments: Sequence[Segment]) -> dict[str, int]:
+    """The commonest language first."""
+    used = [segment["passage_languages"][segment["passage.lengths"] > 0] for segment in segments]
+    counts = np.bincount(np.concatenate([np.zeros(0, "S2"), *used]).view("<u2"))
+    codes = sorted(np.flatnonzero(counts).tolist(), key=lambda code: -counts[code])
+    return {code.to_bytes(2, "little").decode(): int(counts[code]) for code in codes}
+
+
 class Vocabulary:
     """Terms are numbered in the order of their keys, which the order of documents does not change."""
 
@@ -47,6 +55,14 @@ class Vocabulary:
     @cached_property
     def occurrences(self) -> Array:
         return self._total(segment["occurrences"] for segment in self._segments)
+
+    @cached_property
+    def languages(self) -> Array:
+        """The code of each term's language, as bytes."""
+        letters = np.zeros((len(self), 2), np.uint8)
+        for segment, numbers in zip(self._segments, self.numbers, strict=True):
+            letters[numbers] = segment["terms"][segment["terms.offsets"][:-1, None] + np.arange(2)]
+        return letters.view("S2").ravel()
 
     def terms(self, numbers: Array) -> list[str]:
         """Names such as `en:attack`: the language, then the stem."""

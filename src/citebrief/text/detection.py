@@ -5,7 +5,7 @@ winner and many letters outside ASCII goes to the statistical detector, which ta
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -43,6 +43,21 @@ def detect_languages(
     column = (languages[:, None] == np.array(_VOTED)).argmax(axis=1)[owners]
     stands_out = tallies[:, :-2].max(axis=1) >= 2 * tallies[np.arange(len(owners)), column]
     return np.where(sure & stands_out, winners, languages[owners])
+
+
+def language_of_question(words: Sequence[str], expected: Sequence[str]) -> str | None:
+    """What the stop words and script of a short text show, if anything. Less shows a language that is expected."""
+    ballots, ids = _ballots(list(words))
+    votes = dict(zip(_VOTED, ballots[ids].sum(axis=0).tolist(), strict=False))
+    # "die" alone does not make "die hard" German.
+    margins = {
+        code: count - (0 if code == "en" or code in _SCRIPT_VOTES else 1 if code in expected else 1.5)
+        for code, count in votes.items()
+    }
+    if votes["ja"]:
+        del margins["zh"]
+    best = max(margins, key=margins.__getitem__)
+    return best if margins[best] > 0 else None
 
 
 @cache

@@ -26,6 +26,11 @@ def stop_words(language: str) -> frozenset[str]:
     return own | STOP_WORDS["en"] if language in _UNSPACED_LANGUAGES else own
 
 
+def tokens_in_a_word(language: str) -> int:
+    """A word of about two characters is indexed as both of them and their pair."""
+    return 3 if language in _UNSPACED_LANGUAGES else 1
+
+
 def stem_words(words: Iterable[str], language: str) -> list[str]:
     """Accents go first, so that a word typed without them has the same stem."""
     plain = [word if word.isascii() else without_accents(word) for word in words]

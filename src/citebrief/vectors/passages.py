@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from citebrief.text.ragged import ranges
 from citebrief.vectors.corpus import Corpus, Integers, Matrix
 from citebrief.vectors.geometry import STEPS, normalise, whitening
 
@@ -24,22 +25,21 @@ def learn_from_passages(corpus: Corpus, start: Matrix) -> Matrix:
 
 def _passage_weights(corpus: Corpus) -> csr_array:
     """A unit TF-IDF row for each passage. With it as `P`, the desired dot products are `P.T @ P`."""
-    starts, lengths = _sample(corpus)
+    words, lengths = sample_passages(corpus)
     pointers = np.insert(np.cumsum(lengths), 0, 0).astype(np.int32)
-    words = corpus.text[np.repeat(starts - pointers[:-1], lengths) + np.arange(pointers[-1])].astype(np.int32)
-    weights = csr_array((np.ones(len(words), np.float32), words, pointers), shape=(len(starts), corpus.size + 1))
+    weights = csr_array((np.ones(len(words), np.float32), words, pointers), shape=(len(lengths), corpus.size + 1))
     weights = weights.tocsc()[:, :-1]
     weights.sum_duplicates()
     holders = np.diff(weights.indptr)
-    rarity = np.log1p((len(starts) - holders + 0.5) / (holders + 0.5))
+    rarity = np.log1p((len(lengths) - holders + 0.5) / (holders + 0.5))
     values = np.log1p(weights.data) * np.repeat(rarity, holders)
     norms = np.sqrt(np.bincount(weights.indices, values**2))
     weights.data = (values / norms[weights.indices]).astype(np.float32)
     return weights.tocsr()
 
 
-def _sample(corpus: Corpus) -> tuple[Integers, Integers]:
-    """The starts and lengths of passages, chosen and ordered by their content alone."""
+def sample_passages(corpus: Corpus) -> tuple[Integers, Integers]:
+    """The joined words and the lengths of passages, chosen and ordered by their content alone."""
     parts = -(-corpus.lengths // PASSAGE)
     document = np.repeat(np.arange(len(parts)), parts)
     part = np.arange(len(document)) - (np.cumsum(parts) - parts)[document]
@@ -54,4 +54,4 @@ def _sample(corpus: Corpus) -> tuple[Integers, Integers]:
         digests.append(np.add.reduceat(codes.take(corpus.text[begin:end]), starts[group] - begin))
     order = np.lexsort((lengths, np.concatenate(digests)))
     order = order[np.cumsum(lengths[order]) <= MOST_STEMS]
-    return starts[order], lengths[order]
+    return corpus.text[ranges(starts[order], lengths[order])].astype(np.int32), lengths[order]

@@ -1,0 +1,165 @@
+"""Which words of two languages mean the same, learned from text that is not parallel.
+
+A word is described by how strongly it goes with each tied term of its own language. The tied terms correspond, so the
+descriptions of both languages can be compared. Words that are each other's nearest become ties too, and it repeats.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from citebrief.vectors.corpus import Corpus, Integers, Matrix
+from citebrief.vectors.geometry import normalise, whitening
+from citebrief.vectors.passages import sample_passages
+from citebrief.vectors.spelling import letter_grams, likeness
+
+CORE = 1_500  # the commonest words, among which ties grow
+WORDS = 4_000  # the commonest words, which get neighbours in the other language
+ROUNDS = 4
+NEIGHBOURS = 5
+REACH = 5  # words on each side
+AXES = 128
+SPELLING = 0.3  # what the same spelling adds to a cosine
+TEMPERATURE = 0.05
+LEAST = 2
+WHITE = 0.5
+SURE = 0.0
+POWER = 1.0
+NONE = -0.1
+EVIDENCE = 10
+TIED = 0.5
+MUT = 0.0
+FEWEST_SEEDS = 3
+
+
+@dataclass(frozen=True)
+class Language:
+    """The commonest words of one language, by rank."""
+
+    terms: Integers
+    stems: list[str]
+    counts: Integers
+    associations: csr_array
+    grams: csr_array
+
+    @classmethod
+    def of(cls, corpus: Corpus, tokens_in_a_word: int) -> "Language":
+        size = min(WORDS, max(CORE, int((corpus.counts >= LEAST).sum())), corpus.size)
+        stems = [stem[3:] for stem in corpus.stems[:size]]
+        return cls(
+            corpus.terms[:size],
+            stems,
+            corpus.counts[:size],
+            _associations(corpus, size, REACH * tokens_in_a_word),
+            letter_grams(stems),
+        )
+
+
+@dataclass(frozen=True)
+class Links:
+    """Pairs of vocabulary ids, each with a strength from 0 to 1."""
+
+    sources: Integers
+    targets: Integers
+    strengths: Matrix
+
+
+def align(first: Language, second: Language, seeds: Integers) -> tuple[Links, list[Links]]:
+    """The mutual neighbours, and each word's nearest in both directions. `seeds` has two rows of tied ranks."""
+    spelling = likeness(first.grams, second.grams.T.tocsr())
+    spelling *= SPELLING
+    anchors = seeds
+    for size in [CORE] * ROUNDS + [WORDS]:
+        scores = _cosines(first.associations[:size], second.associations[:size], anchors)
+        scores += spelling[:size, :size]
+        _discount_hubs(scores)
+        mutual = _mutual(scores)
+        anchors = np.hstack([seeds, mutual])
+    ties = Links(first.terms[mutual[0]], second.terms[mutual[1]], scores[mutual[0], mutual[1]])
+    return ties, [_nearest(scores, first, second), _nearest(np.ascontiguousarray(scores.T), second, first)]
+
+
+def _associations(corpus: Corpus, size: int, reach: int) -> csr_array:
+    """Positive pointwise mutual information of words that stand near each other, discounted where it is rare."""
+    text, lengths = sample_passages(corpus)
+    passages = np.arange(len(lengths)).repeat(lengths)[text < size]
+    text = text[text < size].astype(np.uint32)
+    keys = np.concatenate(
+        [(text[:-gap] << 16 | text[gap:])[passages[:-gap] == passages[gap:]] for gap in range(1, reach + 1)]
+    )
+    keys, counts = np.unique(keys, return_counts=True)
+    seen = csr_array((counts.astype(np.float32), (keys >> 16, keys & 0xFFFF)), shape=(size, size))
+    seen = (seen + seen.T).tocsr()
+    totals = seen.sum(axis=1)
+    shares = totals**0.75 / max((totals**0.75).sum(), 1)
+    chance = totals.repeat(np.diff(seen.indptr)) * shares[seen.indices]
+    seen.data = (np.log(seen.data / chance).clip(0) * (seen.data / (seen.data + 1)) ** POWER).astype(np.float32)
+    seen.eliminate_zeros()
+    return seen
+
+
+def _cosines(first: csr_array, second: csr_array, anchors: Integers) -> Matrix:
+    """Of the words' descriptions, each language centred, along the axes on which the descriptions differ most."""
+    sides = [_unit_rows(side[:, columns]) for side, columns in zip((first, second), anchors, strict=True)]
+    axes = np.random.default_rng(0).standard_normal((anchors.shape[1], AXES), np.float32)
+    for _ in range(2):
+        axes = sum(side.T @ _centred(side @ axes) for side in sides)
+        axes = axes @ whitening(axes)
+    placed = [_centred(side @ axes) for side in sides]
+    evening = whitening(np.vstack(placed), WHITE)
+    ours, theirs = (
+        normalise(vectors @ evening) * (np.diff(side.indptr) > 0)[:, None]
+        for vectors, side in zip(placed, sides, strict=True)
+    )
+    return np.asarray(ours @ theirs.T)
+
+
+def _unit_rows(matrix: csr_array) -> csr_array:
+    matrix.data /= np.sqrt(matrix.power(2).sum(axis=1)).repeat(np.diff(matrix.indptr))
+    return matrix
+
+
+def _centred(vectors: Matrix) -> Matrix:
+    vectors -= vectors.mean(axis=0)
+    return vectors
+
+
+def _discount_hubs(scores: Matrix) -> None:
+    """CSLS (Conneau et al., 2017), in place: a word that is near everything is near nothing in particular."""
+    crowding = []
+    for side in (scores, scores.T):
+        # The best of each of ten interleaved groups stands in for the ten best, at a fraction of the cost.
+        groups = min(10, side.shape[1])
+        crowding.append(
+            np.mean([part.max(axis=1) for part in np.array_split(side, groups, axis=1)], axis=0)
+            if SURE
+            else np.partition(side, -groups, axis=1)[:, -groups:].mean(axis=1)
+        )
+    scores *= 2
+    scores -= crowding[0][:, None]
+    scores -= crowding[1]
+
+
+def _mutual(scores: Matrix) -> Integers:
+    nearest = scores.argmax(axis=1)
+    best = scores[np.arange(len(scores)), nearest]
+    rows = np.flatnonzero((best >= scores.max(axis=0)[nearest]) & (best > MUT))
+    return np.array([rows, nearest[rows]])
+
+
+def _nearest(scores: Matrix, source: Language, target: Language) -> Links:
+    """Each word shares a strength of 1 between its neighbours, and having none."""
+    rows, count = np.arange(len(scores)), min(NEIGHBOURS, scores.shape[1])
+    columns, values = np.zeros((count, len(rows)), int), np.zeros((count, len(rows)), np.float32)
+    for place in range(count):
+        columns[place] = scores.argmax(axis=1)
+        values[place] = scores[rows, columns[place]]
+        scores[rows, columns[place]] = -np.inf
+    scores[rows, columns] = values
+    shares = np.exp(values / TEMPERATURE)
+    shares /= shares.sum(axis=0) + np.exp(NONE / TEMPERATURE)
+    counts = np.sqrt(source.counts * target.counts[columns])
+    shares *= counts / (counts + EVIDENCE)
+    places, kept = (shares > 0.03).nonzero()
+    return Links(source.terms[kept], target.terms[columns[places, kept]], shares[places, kept])
