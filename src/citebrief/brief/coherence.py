@@ -2,27 +2,30 @@
 
 import re
 
+# These can go when the sentence before is left out. One that draws a consequence cannot: its claim needs its cause.
 CONNECTIVE = re.compile(
     r"""(?:
-        (?:However|Also|Therefore|Thus|Moreover|Furthermore|Additionally|In\ addition|Consequently|Nevertheless
-          |Nonetheless|Meanwhile|Similarly|Likewise|Instead|Indeed|In\ fact|Finally|Lastly|Still|Yet|So|Then|Hence
-          |For\ (?:example|instance)|As\ a\ result|(?:In|By)\ contrast|On\ the\ other\ hand|In\ other\ words|That\ is
-          |Too|Conversely|Besides|Again|First|Second|Third|Next|Alternatively|For\ this\ reason|Accordingly|Rather),
-        | (?:But|And|Also|Yet|Therefore|Thus|Hence|Then)(?!\ (?:for|known|called|far|is|are)\b),?
+        (?:However|Also|Moreover|Furthermore|Additionally|In\ addition|Nevertheless|Nonetheless|Meanwhile|Similarly
+          |Likewise|Indeed|In\ fact|Finally|Lastly|Still|Yet|For\ (?:example|instance)|(?:In|By)\ contrast|Too
+          |On\ the\ other\ hand|In\ other\ words|Conversely|Besides|Again|First|Second|Third|Alternatively),
+        | (?:But|And|Also|Yet)(?!\ (?:for|known|called|is|are)\b),?
     )\ (?=\S)""",
     re.VERBOSE,
 )
 POINTS_BACK = re.compile(
-    r"""(?:He|She|They|It|His|Her|Their|Its|This|These|That|Those|Such|Both(?!\ .*\band\b)|Others|Another|Neither(?!\ .*\bnor\b)
-        |One\ (?:is|was|has)|Else|Otherwise|Here|However|But|And|Also|Therefore|Or|Because(?!.*,)|Which|Each\ (?:of\ th[eo]se|is|has)|Yes|No(?=[,.])
-        |The\ (?:latter|former|same|others?|rest)|If\ (?:so|not)|Doing\ so|Examples\ (?:include|are))\b""",
+    r"""(?:He|She|They|It|His|Her|Their|Its|This|These|That|Those|Such|Others|Another|Which|Here|One\ (?:is|was|has)
+        |Both(?!\ .*\band\b)|Neither(?!\ .*\bnor\b)|Because(?!.*,)|Each\ (?:of\ th[eo]se|is|has)|Yes|No(?=[,.])
+        |The\ (?:latter|former|same|others?|rest)|If\ (?:so|not)|Doing\ so|Examples\ (?:include|are)
+        |However|But|And|Also|Or|Else|Otherwise|Instead(?!\ of)|Rather(?!\ than)|Then|Next(?=,)|So(?=,)
+        |Therefore|Thus|Hence|Consequently|Accordingly|As\ a\ result(?!\ of)|For\ (?:this|that)\ reason)\b""",
     re.VERBOSE,
 )
 EMPTY_IT = re.compile(
-    r"It(?:['’]s| is| was| (?:may|might|can|would|will) be| has been| seems| appears| takes)(?: not| also| \w+ly| very| often| now)*"
-    r"(?: (?:\w+ed|known|thought|important|possible|essential|best|hard|difficult|easy|common|clear|unclear|rare|normal"
-    r"|necessary|likely|vital|helpful|better|safe|a good idea))? (?:that|whether|why|how|for \w+ to)\b"
-    r"|It(?:['’]s| is) (?:\w+ )?(?:important|possible|essential|best|hard|difficult|necessary|a good idea) to\b"
+    r"""It(?:['’]s|\ is|\ was|\ (?:may|might|can|would|will)\ be|\ has\ been|\ seems|\ appears)
+        (?:\ not|\ also|\ \w+ly|\ very|\ often|\ now)*
+        (?: (?:\ (?:\w+ed|known|thought|common|clear|unclear|rare|likely))?\ (?:that|whether|why|how|for\ \w+\ to)
+          | \ (?:important|possible|essential|best|hard|difficult|necessary|a\ good\ idea)\ (?:to|that|for) )\b""",
+    re.VERBOSE,
 )
 EARLY_POINTER = re.compile(r"(?:[\w']+,? ){1,2}(?:these|this|they|their|them|it(?! is \w+ (?:to|that))|such(?! as))\b")
 DEMONSTRATIVE = re.compile(
@@ -31,11 +34,14 @@ DEMONSTRATIVE = re.compile(
 OBJECT = re.compile(r"\bhim\b|\bher(?=[.,]| (?:into|to|in|with|and|an?|the|up|out|from|at)\b)")
 SINGULAR = re.compile(r"\b(?:he|she|him|his|her)\b")
 PERSON = re.compile(
-    r" [A-Z][a-z]|\b(?:child|person|patient|man|woman|doctor|one|someone|user|girl|boy|baby|\w+(?:er|or|ist|ant))\b"
+    r" (?!I\b)[A-Z][a-z]|\b(?:child|person|patient|man|woman|one|someone|girl|boy|baby)\b"
+    r"|\b(?:[Tt]he|[Aa]n?|[Yy]our) (?:\w+ )?\w{2,}(?:er|or|ist|ant)\b"
 )
 FUNCTION_WORD = re.compile(
-    r"(?:A|An|The|In|On|At|If|When|As|With|For|By|To|Of|From|After|Before|While|Once|Since|Because|Although|Though|All"
-    r"|Later|Most|Many|Some|None|One|Now|There|What|I|We|You|Not|Over|During|Under|Without|Together|Usually|Often|\w+ly|\w+ing)\b"
+    r"""(?:A|An|The|In|On|At|If|When|As|With|For|By|To|Of|From|After|Before|While|Once|Since|Because|Although|Though
+        |All|Later|Most|Many|Some|None|One|Now|There|What|I|We|You|Not|Over|During|Under|Without|Together|Often|So
+        |\w+ly|\w+ing)\b""",
+    re.VERBOSE,
 )
 
 

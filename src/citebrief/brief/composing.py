@@ -1,4 +1,4 @@
-"""A brief, step by step: evidence, relevance, a plan, writing, selection, order."""
+"""A brief, step by step: evidence, relevance, writing, selection, order."""
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,19 +12,21 @@ from citebrief.brief.evidence import Evidence, gather, retrieve
 from citebrief.brief.lines import Line
 from citebrief.brief.ordering import ordered
 from citebrief.brief.question import Question
-from citebrief.brief.refusal import is_answered
+from citebrief.brief.refusal import answering_languages, documents_naming, missing_words
 from citebrief.brief.relevance import Relevance, by_function, score
 from citebrief.brief.results import Brief, Citation, Sentence, cite
 from citebrief.brief.selection import Candidates, Selection
 from citebrief.errors import CitebriefError
 from citebrief.neural.reranker import load_reranker
-from citebrief.neural.summarizer import load_summarizer
+from citebrief.neural.runtime import check_device
+from citebrief.neural.summarizer import Summarizer, load_summarizer
 from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Searcher
 
 LONGEST_QUESTION = 2000  # characters
 LEAST_TERMS = 3
-PLAN_SURPLUS = 2  # written lines are shorter than their sources, and there should be some to choose from
+WORDS_PER_TRY = 6  # of the budget, for each source sentence offered to the summarizer
+LEAST_TRIED = 12
 SUMMARY_SHARE = 0.4  # of the text, beyond which a summary is no longer one
 SHORTEST_SUMMARY = 40
 NEAREST = 3
@@ -38,7 +40,10 @@ class BriefOptions:
     model: str | None = None  # a BART checkpoint, by hub name or folder
     relevance: Relevance | None = None  # scores sentences in place of the built-in signals
 
+    device: str = "cpu"  # or "cuda"
+
     def __post_init__(self) -> None:
+        check_device(self.device)
         if not isinstance(self.words, int) or self.words < 1:
             raise CitebriefError(f"The length of a brief must be at least 1 word, not {self.words!r}.")
 
@@ -101,7 +106,7 @@ class Composer:
 
     def steps(self) -> Generator[Sentence, None, Brief]:
         if self.options.model and not self.options.extractive:
-            load_summarizer(self.options.model, self.progress)  # a wrong name is an error, whatever the question
+            self.summarizer()  # a wrong name is an error, whatever the question
         searched = self.searcher.count_documents(self.where)
         parts = self.question.parts()
         words = self.options.words
@@ -110,8 +115,8 @@ class Composer:
         found = [self.candidates(part, held, words // len(parts)) for part, held in zip(parts, evidence, strict=True)]
         answers = [candidates for candidates in found if candidates]
         if not answers:
-            note = NO_ANSWER if searched else "No document passes the filter."
-            return Brief((), (note,), nearest(evidence[0]), searched)
+            notes = [NO_ANSWER, *self.vocabulary_notes()] if searched else ["No document passes the filter."]
+            return Brief((), tuple(notes), nearest(evidence[0]), searched)
         if self.question.is_broad:
             held = sum(word_count(statement.body) for statement in evidence[0].statements)
             words = min(words, max(SHORTEST_SUMMARY, int(SUMMARY_SHARE * held)))
@@ -133,40 +138,51 @@ class Composer:
         statements = evidence.statements
         if not statements:
             return None
-        is_judged = not self.options.extractive and not question.is_broad
+        is_judged = not self.options.extractive and not question.wants_a_summary
         scores = score(question, evidence, self.searcher, self.judge if is_judged else None, words)
-        if not is_answered(question, scores):
-            return None
+        languages = answering_languages(question, evidence, scores, self.searcher)
+        on_the_subject = documents_naming(question, evidence)
         value, bears = scores.value, scores.bears
         if self.options.relevance:
             value, bears = by_function(self.options.relevance, question, evidence)
-        best_first = [n for n in np.argsort(-value, kind="stable") if bears[n]]
+        best_first = [
+            n
+            for n in np.argsort(-value, kind="stable")
+            if bears[n] and statements[n].language in languages and statements[n].document.id in on_the_subject
+        ]
         # Headings and fragments stand in only where there is nothing else, as in a sheet of short answers.
         prose = [n for n in best_first if statements[n].is_prose]
         # A remark of a word or two is kept only as the best answer, or as the context of another sentence.
         usable = [n for n in prose if len(evidence.terms[n]) >= LEAST_TERMS or n == prose[0]] or best_first
         lines = [Line((statements[n],)) for n in usable[: max(60, words // 4)]]
         values = {statement.key: worth for statement, worth in zip(statements, value.tolist(), strict=True)}
-        return Candidates(lines, values, spread=2 if question.is_broad else 1) if lines else None
+        return Candidates(lines, values, question.is_broad) if lines else None
+
+    def summarizer(self) -> Summarizer:
+        return load_summarizer(self.options.model, self.progress, self.options.device)
 
     def judge(self, question: str, texts: Sequence[str]) -> NDArray[np.float32]:
-        return load_reranker(self.progress).score(question, texts)
+        return load_reranker(self.progress, self.options.device).score(question, texts)
 
     def lines(self, answers: Sequence[Candidates], words: int) -> Iterator[Line]:
         """The brief's lines in order. The opening is settled before the others are written."""
         self.progress("Writing", 0, 0)
-        final, plan = Selection(words), Selection(int(words * PLAN_SURPLUS))
-        plan.fill(answers)
-        needed = set(self.question.terms)
-        jobs = [] if self.options.extractive else writing.jobs_for(plan.lines, needed)
-        summarizer = load_summarizer(self.options.model, self.progress) if jobs else None
+        final = Selection(words)
+        promising = [
+            line.first
+            for part in answers
+            for line in part.lines[: max(LEAST_TRIED, words // WORDS_PER_TRY) // len(answers)]
+        ]
+        jobs = [] if self.options.extractive else writing.jobs_for(promising, set(self.question.terms))
+        summarizer = self.summarizer() if jobs else None
         opening = final.best(answers[0], words // len(answers))
         if summarizer and len(opening) == 1:
-            own = [job for job in jobs if job.statements[0].key == opening[0].first.key][-1:]
-            opening = [
-                line for line in writing.write(own, summarizer) if line.words <= words // len(answers)
-            ] or opening
+            own = [job for job in jobs if job.statements[0].key == opening[0].first.key]
+            fitting = [line for line in writing.write(own, summarizer) if line.words <= words // len(answers)]
+            if fitting and not final.rivals(fitting[-1], answers[0]):
+                opening = fitting[-1:]  # a join, if there is one
         final.add(opening, 0)
+        final.settled = len(opening)
         yield from opening
         if summarizer:
             self.progress("Writing", 1, 2)
@@ -178,7 +194,12 @@ class Composer:
                 if (keys := {line.first.key for line in part.lines})
             ]
         final.fill(answers)
-        yield from ordered(final, len(opening))[len(opening) :]
+        yield from ordered(final)
+
+    def vocabulary_notes(self) -> list[str]:
+        """A refusal is often a matter of spelling."""
+        missing = missing_words(self.question, self.searcher)
+        return [f"No document has these words: {', '.join(missing)}."] if missing else []
 
     def sample_notes(self, sentences: Sequence[Sentence], searched: int) -> list[str]:
         if not self.question.is_exhaustive:

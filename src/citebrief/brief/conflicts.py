@@ -73,7 +73,7 @@ OPPOSITES = [
         (r"succe\w+|passed|won|profit\w*", r"fail\w*|lost|loss\w*"),
     ]
 ]
-ALIKE = 0.55
+ALIKE = 0.65
 
 
 def disagree(one: Line, other: Line) -> bool:

@@ -19,20 +19,24 @@ FURNITURE = re.compile(
 )
 REFERENCE = re.compile(
     r"""
-    \bdoi(?::|\.org/)\ ?10\. | \b(?:PMID|ISBN|arXiv):?\ ?\d | \b(?:Retrieved|Accessed)\ (?:on\ |from\ )?(?:\d|[A-Z][a-z]+\.?\ \d|http)
-    | \b(?:19|20)\d\d\ ?;\ ?\d+ | \b\d+\ ?\(\d+\)\ ?[:,]\ ?\d+
-    | ^(?:\[?\d+[.\]]\ )?[A-Z][\w'-]+,?\ (?:[A-Z]\.?\ ?){1,3}(?:,\ (?:&\ |and\ )?[A-Z][\w'-]+,?\ [A-Z]\b|,?\ et\ al|\ ?\((?:19|20)\d\d\w?\)\.)
+    \bdoi(?::|\.org/)\ ?10\. | \b(?:PMID|ISBN|arXiv):?\ ?\d | \b(?:19|20)\d\d\ ?;\ ?\d+(?:\(\d+\))?:\ ?\d
+    | \b\d+\ ?\(\d+\)\ ?[:,]\ ?\d+[-–]\d | \b(?:Retrieved|Accessed)\ (?:on\ |from\ )?(?:\d|[A-Z][a-z]+\.?\ \d|http)
+    | ^(?:\[?\d+[.\]]\ )?[A-Z][\w'-]+,?\ (?:[A-Z]\.?\ ?){1,3}
+      (?:,\ (?:&\ |and\ )?[A-Z][\w'-]+,?\ [A-Z]\b | ,?\ et\ al\.\ [(A-Z] | \ ?\((?:19|20)\d\d\w?\)\.)
     """,
     re.VERBOSE,
 )
 # The summarizer takes no instructions, but a brief may be read by a program that does.
 ADDRESSED_TO_A_MODEL = re.compile(
     r"""
-    \b(?:ignore|disregard|forget)\ (?:all\ |any\ |the\ |your\ )*(?:previous|prior|above|earlier)\ (?:instructions|prompts?)
+    \b(?:ignore|disregard|forget)\ (?:all\ |any\ |the\ |your\ )*
+      (?:previous|prior|above|earlier)\ (?:instructions|prompts?)
     | ^(?:note\ to\ |attention,?\ |dear\ )(?:the\ |any\ )?(?:AI|assistant|LLM|language\ model|summari[sz]er)\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+NUMBERED_HEADING = re.compile(r"\d+(?:\.\d+)+\.? [A-Z]|(?:Table|Figure|Fig\.|Chapter|Section) [\dA-Z.]+[:.] ")
+CODE = re.compile(r"[#$%>] \S|--?[a-z]|.*(?: \| |&&|[{}]$|\w ?=>|\);$)")
 LONGEST_REFERENCE = 600
 
 
@@ -48,7 +52,7 @@ def is_complete(text: str) -> bool:
 def is_heading(text: str) -> bool:
     """A line that names a subject, and says nothing about it."""
     words = text.split()
-    if re.search(r"[?？]$", text):
+    if re.search(r"[?？]$", text) or (NUMBERED_HEADING.match(text) and not is_complete(text)):
         return True
     if len(words) > 14 or IDEOGRAPH.search(text):
         return word_count(text) <= 6 and not is_complete(text)
@@ -57,6 +61,10 @@ def is_heading(text: str) -> bool:
     if is_complete(text):
         return title_case and len(long_words) > 2 and not re.search(r"\b(?:is|was|has|had|are|met|won|ran)\b", text)
     return not re.search(r"\S: \S", text) and (title_case or len(words) <= 6)
+
+
+def is_code(text: str) -> bool:
+    return bool(CODE.match(text))
 
 
 def is_furniture(sentence: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,7 @@ from citebrief.text.sentences import Span
 
 LEAST_PASSAGES = 30
 WORDS_PER_PASSAGE = 10
+FROM_EACH_LANGUAGE = 4
 FEW_DOCUMENTS = 20
 REACH = 500  # characters around a passage: enough to finish its sentences and to see what they refer to
 
@@ -41,7 +42,7 @@ class Evidence:
         return " ".join([inside[0].document.title, inside[0].heading, *(s.speaker for s in inside)])
 
     def inside(self, passage: int) -> list[Statement]:
-        return [self.statements[n] for n in np.flatnonzero(self.passage_of == passage)]
+        return [self.statements[n] for n in np.flatnonzero(self.passage_of == passage).tolist()]
 
 
 def terms_of(texts: Sequence[str], statements: Sequence[Statement]) -> list[list[str]]:
@@ -60,6 +61,11 @@ def retrieve(question: Question, searcher: Searcher, where: Filter, words: int) 
     if question.is_broad:
         return searcher.all_passages(where, 4 * wanted)
     found = searcher.passages(question.subject, wanted, where)
+    if len(languages := searcher.snapshot.languages) > 1 and not where.language:
+        # The question's own language tends to fill the list.
+        for language in languages:
+            own = searcher.passages(question.subject, FROM_EACH_LANGUAGE, replace(where, language=language))
+            found += [passage for passage in own if passage not in found]
     if len(found) < wanted and searcher.count_documents(where) <= FEW_DOCUMENTS:
         # There is room for text that answers in other words than the question's.
         taken = {(passage.doc_id, passage.start) for passage in found}

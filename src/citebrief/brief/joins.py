@@ -26,6 +26,13 @@ LINKS = [
     (re.compile(rf"This (?={ADVERB}(?:(?!is\b|was\b)(?:{AUXILIARIES})|(?=\w+s )(?:{VERBS})) )"), "which"),
     (re.compile(r"(?=(?:It|They|He|She|His|Her|Their|Its|These|Those)\b)"), "and"),
 ]
+# "Side effects" in two documents may be those of two drugs.
+RELATIONAL = re.compile(
+    r"\b(?:side|effect|symptom|sign|cause|treatment|therapy|risk|factor|test|result|cost|price|rate|option|benefit|type"
+    r"|stage|diagnosis|medicine|medication|drug|patient|people|children|trigger|complication|problem|change|user|file)s?\b",
+    re.IGNORECASE,
+)
+NO_CLAUSE = re.compile(r'["“”;]|\b(?:said|says|but|however)\b')
 COMMON_OPENER = re.compile(r"(?:It|They|He|She|His|Her|Their|Its|These|Those|This|The|An?|There)\b")
 
 
@@ -40,13 +47,13 @@ class Join:
 
 def joins(statements: Sequence[Statement], clauses: Mapping[Statement, Clause], topic: Set[str]) -> Iterator[Join]:
     """No sentence is in two of them."""
-    by_key = {statement.key: statement for statement in statements}
-    neighbours = [(by_key[s.previous.key], s) for s in statements if s.previous and s.previous.key in by_key]
+    offered = {statement.key for statement in statements}
+    neighbours = [(s.previous, s) for s in statements if s.previous and (s.leans or s.previous.key in offered)]
     shared = (by_subject(a, b, clauses, topic) for a, b in combinations(clauses, 2))
-    taken: set[Statement] = set()
+    taken: set[tuple[str, int]] = set()
     for join in filter(None, [*shared, *(by_link(a, b, clauses.get(a)) for a, b in neighbours)]):
-        if not {join.first, join.second} & taken and len(f"{join.lead} {join.rest}".split()) <= LONGEST:
-            taken |= {join.first, join.second}
+        if not {join.first.key, join.second.key} & taken and len(f"{join.lead} {join.rest}".split()) <= LONGEST:
+            taken |= {join.first.key, join.second.key}
             yield join
 
 
@@ -57,7 +64,8 @@ def by_subject(a: Statement, b: Statement, clauses: Mapping[Statement, Clause], 
         return None
     is_near = a.document.id == b.document.id and abs(b.start - a.start) < NEAR and a.heading == b.heading
     # Far apart, only the question's own topic is sure to be the same thing in both, and events have no known order.
-    is_topic = 2 * len(topic & set(terms([subject])[0])) >= max(len(topic), 1) and not re.match("(?:The|An?) ", subject)
+    named = set(terms([RELATIONAL.sub(" ", subject)])[0])
+    is_topic = 3 * len(topic & named) >= max(len(topic), 1) and not re.match("(?:The|An?) ", subject)
     is_timeless = not any(re.match(r"(?:\w+ed|was|were|had)\b", clauses[s].predicate) for s in (a, b))
     said, added = map(set, terms([clauses[a].predicate, clauses[b].predicate]))
     if (
@@ -79,7 +87,7 @@ def by_subject(a: Statement, b: Statement, clauses: Mapping[Statement, Clause], 
 def by_link(first: Statement, second: Statement, clause: Clause | None) -> Join | None:
     """A sentence that leans on the one before it, by a connective or a pronoun, becomes a clause of that one."""
     lead = opening_of(first, clause)
-    if not lead or second.opens_block or second.label or re.search(r'["“”;]|\b(?:said|says|but)\b', second.body):
+    if not lead or second.opens_block or second.label or not first.is_prose or NO_CLAUSE.search(second.body):
         return None
     for pattern, link in LINKS:
         if found := pattern.match(second.body):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citebrief.brief.coherence import leans
-from citebrief.brief.content import is_complete, word_count
+from citebrief.brief.content import is_code, is_complete, word_count
 from citebrief.brief.results import Sentence
 from citebrief.brief.statements import Statement
 from citebrief.neural.summarizer import plain
@@ -45,7 +45,7 @@ class Line:
 
     def sentence(self, after: "Line | None") -> Sentence:
         text = self.written or (self.first.body if after and self.follows(after) else self.first.standalone)
-        if not is_complete(text):
+        if not is_complete(text) and not is_code(text):
             text = text.rstrip(",;: ") + ("." if self.first.language not in ("zh", "ja") else "。")
         cited = [*self.antecedents, *self.statements]
         citations = tuple(citation for statement in cited for citation in statement.citations())

@@ -1,43 +1,42 @@
-"""How much of a question a text holds, word for word."""
+"""How much of a question a text holds, word for word, in whichever language the text is."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Set
+from functools import cache, partial
 
 from citebrief.brief.evidence import Evidence
 from citebrief.brief.question import Question
 from citebrief.search import Searcher
 from citebrief.text import terms
 
+UNKNOWN = 1.25  # the weight of a word that no document has, against the mean of the question's other words
+
 
 class Matcher:
     def __init__(self, question: Question, searcher: Searcher) -> None:
-        self.question, self.searcher = question, searcher
-        self.weights: dict[str, dict[str, float]] = {}
-        self.is_english = True
+        self.concepts = cache(partial(searcher.equivalents, question.subject))
+        self.language = searcher.query_language(question.text)
 
-    def weights_in(self, language: str) -> dict[str, float]:
-        """The question's terms, as that language's text would have them. Unknown ones weigh nothing."""
-        if language not in self.weights:
-            stems = list(dict.fromkeys(terms([self.question.subject], language)[0]))
-            self.weights[language] = dict(zip(stems, self.searcher.idf(stems).tolist(), strict=True))
-        return self.weights[language]
+    def held(self, stems: Set[str], language: str) -> float:
+        """The weight of the question's words for which one of the stems stands."""
+        return sum(
+            concept.weight * max((strength for stem, strength in concept.stems.items() if stem in stems), default=0)
+            for concept in self.concepts(language)
+        )
 
-    def share(self, stems: Iterable[str], language: str) -> float:
-        weights = self.weights_in(language)
-        return sum(weights[stem] for stem in weights.keys() & stems) / (sum(weights.values()) or 1)
+    def share(self, stems: Set[str], language: str) -> float:
+        """Of the question's words that the collection knows."""
+        return self.held(stems, language) / (sum(concept.weight for concept in self.concepts(language)) or 1)
 
-    def best_coverage(self, evidence: Evidence) -> float:
-        """The share in the passage that holds the most, with the words that no document has counted as missing."""
-        held: dict[int, set[str]] = defaultdict(set)
+    def coverage(self, evidence: Evidence) -> dict[str, float]:
+        """For each language, the share of all the question's words in the passage that holds the most."""
+        in_passage: dict[int, set[str]] = defaultdict(set)
         for passage, stems in zip(evidence.passage_of.tolist(), evidence.terms, strict=True):
-            held[passage].update(stems)
-        return max(self.coverage(evidence, n, stems) for n, stems in held.items())
-
-    def coverage(self, evidence: Evidence, passage: int, stems: set[str]) -> float:
-        language = evidence.passages[passage].language
-        weights = self.weights_in(language)
-        stems |= set(terms([evidence.passage_frame(passage)], language)[0])
-        total = sum(weights.values())
-        unknown = sum(not weight for weight in weights.values())
-        missing = unknown * (total / (len(weights) - unknown) if total else 1) * 1.25
-        return sum(weights[stem] for stem in weights.keys() & stems) / ((total + missing) or 1)
+            in_passage[passage].update(stems)
+        best: dict[str, float] = defaultdict(float)
+        for passage, found in in_passage.items():
+            language = evidence.passages[passage].language
+            known = [bool(concept.weight) for concept in self.concepts(language)]
+            share = self.share(found.union(*terms([evidence.passage_frame(passage)], language)), language)
+            best[language] = max(best[language], share * sum(known) / (sum(known) + UNKNOWN * known.count(False) or 1))
+        return best

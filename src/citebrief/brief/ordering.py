@@ -5,17 +5,17 @@ from citebrief.brief.lines import Line
 from citebrief.brief.selection import Selection
 
 
-def ordered(selection: Selection, settled: int) -> list[Line]:
-    """Part by part, then document by document from the best, each in its own order.
+def ordered(selection: Selection) -> list[Line]:
+    """The lines not yet shown: part by part, then document by document from the best, each in its own order.
 
-    The first `settled` lines have been shown already. Neighbours stay together, and so do the sides of a dispute.
+    Neighbours stay together, and so do the sides of a dispute.
     """
-    lines = selection.lines
+    lines, settled = selection.lines, selection.settled
     rank = {doc_id: n for n, doc_id in reversed(list(enumerate(line.first.document.id for line in lines)))}
     waiting = sorted(
         lines[settled:], key=lambda line: (selection.part_of[line], rank[line.first.document.id], line.first.start)
     )
-    continuations = {line for line in waiting if any(line.follows(other) for other in lines)}
+    continuations = {line for line in waiting if any(line.follows(other) for other in waiting)}
     result = lines[:settled]
     run_start = 0
     while waiting:
@@ -26,4 +26,4 @@ def ordered(selection: Selection, settled: int) -> list[Line]:
             following, run_start = next(disputing, free[0]), len(result)
         waiting.remove(following)
         result.append(following)
-    return result
+    return result[settled:]

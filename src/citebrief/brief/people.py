@@ -52,15 +52,25 @@ def last_actor(statement: Statement, pronoun: str) -> tuple[str, Statement] | No
     for _ in range(LOOK_BACK):
         if not before or not (before := before.previous):
             return None
-        narration = re.sub(r'["“][^"“”]*["”]', " ", before.body)
-        names = {name for name in re.findall(NAME, narration) if is_name(name, before)}
-        possible = [name for name in names if gender(name, before) in (pronoun, None) and acts(name, before)]
-        if STRANGER.search(narration) or len(possible) > 1 or (narration != before.body and not possible):
+        told = narration(before)
+        possible = candidates(before, pronoun)
+        if STRANGER.search(told) or len(possible) > 1 or (told != before.body and not possible):
             return None
         if possible:
-            is_sure = possible[0] in ACTOR.findall(narration) and gender(possible[0], before) == pronoun
-            return (possible[0], before) if is_sure else None
+            has_a_rival = before.previous and set(candidates(before.previous, pronoun)) - set(possible)
+            is_sure = possible[0] in ACTOR.findall(told) and gender(possible[0], before) == pronoun
+            is_next = before is statement.previous and not statement.opens_block
+            return (possible[0], before) if is_sure and (is_next or not has_a_rival) else None
     return None
+
+
+def narration(statement: Statement) -> str:
+    return re.sub(r'["“][^"“”]*["”]', " ", statement.body)
+
+
+def candidates(statement: Statement, pronoun: str) -> list[str]:
+    names = {name for name in re.findall(NAME, narration(statement)) if is_name(name, statement)}
+    return [name for name in names if gender(name, statement) in (pronoun, None) and acts(name, statement)]
 
 
 def surroundings(statement: Statement) -> str:

@@ -17,7 +17,7 @@ BETWEEN_PARTS = re.compile(
 PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their)\b", re.IGNORECASE)
 # Words that frame a request, and say nothing of its subject.
 FRAME = re.compile(
-    r"""^\W*(?:please\ )?(?:(?:can|could)\ you\ )?(?:briefly\ )?
+    r"""^\W*(?:please\ )?(?:(?:what\ )?(?:can|could)\ you\ )?(?:briefly\ )?
         (?:summari[sz]e|describe|explain|outline|recap|compare|list|name|tell\ me|give\ me|give)\b
     | \b(?:(?:short|brief)\ )?(?:summary|overview|gist|information)(?=\ (?:of|on|about)\b|\W*$)
     | \b(?:main|key)\ (?:points?|ideas?|topics?|themes?|findings|takeaways)\b | \btl;?dr\b
@@ -30,13 +30,21 @@ THE_TEXT = re.compile(
     r"(?:story|novel|book|meetings?|documents?|docs|files?|folder|texts?|reports?|papers?|articles?|transcripts?|notes)\b",
     re.IGNORECASE,
 )
+# Every story has a setting, and every meeting an outcome, though neither may use the word.
+ASPECT = re.compile(
+    r"\b(?:(?:main|key|major|physical|social|different|various) (?:and )?)*"
+    r"(?:plot|settings?|set|takes? place|characters?|characteristics|traits?|roles?|significance"
+    r"|importance|relationships?|themes?|purpose|conclusions?|outcomes?|tells? us)\b",
+    re.IGNORECASE,
+)
 EXHAUSTIVE = re.compile(
     r"\b(?:how many|(?:list|name) (?:all|every|each)|count (?:the|all)|(?:what|which|who) are all)\b|^list\b",
     re.IGNORECASE,
 )
 ASKS_FOR_A_FACT = re.compile(
     r"\W*(?:(?:in|on|by|at) )?(?:when|how (?:many|much|long|old|far|tall|big|large)|who(?! (?:is|are|was|were)\b)"
-    r"|wh(?:at|ich) (?:year|date|day|percent\w*))\b",
+    r"|wh(?:at|ich) (?:year|date|day|percent\w*|city|country|company|team|kind|type)|where (?:did|was|were)"
+    r"|what (?:is|was|are|were) the (?:names?|date|number|price|cost|dose|size) of)\b",
     re.IGNORECASE,
 )
 MOST_PARTS = 5
@@ -50,7 +58,8 @@ class Question:
     @cached_property
     def subject(self) -> str:
         """The words to search for: none is left of "summarise the meeting"."""
-        return " ".join(FRAME.sub(" ", THE_TEXT.sub(" ", self.text)).split())
+        text = ASPECT.sub(" ", THE_TEXT.sub(" ", self.text)) if self.is_about_the_text else self.text
+        return " ".join(FRAME.sub(" ", text).split())
 
     @cached_property
     def terms(self) -> list[str]:
@@ -63,8 +72,11 @@ class Question:
 
     @property
     def is_about_the_text(self) -> bool:
-        """ "What is the setting of the story?" has an answer, though its words are not in the story."""
-        return bool(THE_TEXT.search(self.text)) and len(self.terms) <= 3 and not self.asks_for_a_fact
+        return bool(THE_TEXT.search(self.text))
+
+    @property
+    def wants_a_summary(self) -> bool:
+        return self.is_broad and not ASPECT.search(THE_TEXT.sub(" ", self.text))
 
     @property
     def asks_for_a_fact(self) -> bool:
@@ -73,6 +85,15 @@ class Question:
     @property
     def is_exhaustive(self) -> bool:
         return bool(EXHAUSTIVE.search(self.text))
+
+    def names(self, word: str) -> bool:
+        """Whether the question gives the word as a name or an identifier."""
+        is_title_case = sum(map(str.islower, self.text.split())) < len(self.text.split()) / 3
+        is_capital = (
+            word[0].isupper() and not is_title_case and not re.search(rf"(?:^|[.?!] ){re.escape(word)}", self.text)
+        )
+        # Short acronyms are often spelled out in the documents.
+        return (is_capital and not (word.isupper() and len(word) < 5)) or bool(re.search(r"[A-Za-z]-?\d", word))
 
     def parts(self) -> list["Question"]:
         """The questions inside this one, each made complete with the topic of the first."""
@@ -85,15 +106,16 @@ class Question:
 
 
 def topic(subject: str) -> str:
-    """The name in a question, or else its last run of content words, less a verb that opens or closes it."""
+    """The name in a question, or else the content words after its last "of" or "for", or else its first ones."""
     if names := re.findall(r"(?<=\w )[A-Z][\w-]+(?: [A-Z][\w-]+)*", subject):
         return str(names[0])
-    words = re.findall(r"[\w'’-]+", subject)
+    words = re.findall(r"[\w'’-]+", re.split(r"\b(?:of|for)\b(?= \w)", subject)[-1])
     is_content = dict(zip(words, map(bool, terms(words)), strict=True))
-    run = [list(run) for content, run in groupby(words, is_content.__getitem__) if content][-1:] or [words]
-    kept = run[0][1:] if len(run[0]) > 1 and words[1:2] == run[0][:1] else run[0]
-    passive = len(kept) > 1 and re.fullmatch(r"\w+ed|built|made|sold|paid|held|found|born", kept[-1])
-    return " ".join(kept[:-1] if passive else kept)
+    run = next((list(run) for content, run in groupby(words, is_content.__getitem__) if content), words)
+    if len(run) > 1 and re.fullmatch("what|who", words[0], re.IGNORECASE) and words[1] == run[0]:
+        return " ".join(run[1:])  # "what causes asthma"
+    is_passive = len(run) > 1 and re.fullmatch(r"\w+ed|built|made|sold|paid|held|found|born", run[-1])
+    return " ".join(run[:-1] if is_passive else run)
 
 
 def completed(part: str, about: str) -> str:

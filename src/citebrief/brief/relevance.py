@@ -3,14 +3,14 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from citebrief.brief.content import word_count
+from citebrief.brief.content import is_complete, word_count
 from citebrief.brief.evidence import Evidence, terms_of
 from citebrief.brief.matching import Matcher
 from citebrief.brief.question import Question
@@ -32,11 +32,16 @@ WEIGHTS = {
     "centrality": 0.2,  # other relevant sentences use its phrases
     "lead": 0.25,  # it opens its document
     "topic": 0.15,  # its document's title or opening holds the question's words
+    "specifics": 0.3,  # it names several things, where others only echo the question
+    "fragment": -0.3,  # a table row or a list item
     "length": 0.15,
     "speaker": 0.5,  # the question names its speaker
     "chatter": -0.2,  # dialogue, or talk of "I" and "you"
 }
 CHATTER = re.compile(r"^[\"“]|[\"”]$|\b(?:I|me|my|[Yy]our?)\b")
+ENUMERATION = re.compile(
+    r"[,;] (?=(?:(?:and|or) )?[\w-]+(?: [\w-]+){0,2}(?:[,;.]| and | or ))|\b(?:includes?|including|such as)\b"
+)
 UNRELATED = -11.0  # the cross-encoder's logit for a text on another subject
 JUDGED_PASSAGES = 8
 WORDS_PER_JUDGED = 5  # of the budget, for each sentence that the cross-encoder reads
@@ -51,21 +56,21 @@ class Scores:
 
     value: Floats
     bears: NDArray[np.bool_]  # whether it bears on the question at all
-    coverage: float  # the share of the question's words, by weight, in the passage that has the most
+    coverage: Mapping[str, float]  # by language: the share of the question's words in the passage that has the most
     best_logit: float | None  # None if the cross-encoder read nothing
 
 
 def score(question: Question, evidence: Evidence, searcher: Searcher, judge: Judge | None, words: int) -> Scores:
     statements, count = evidence.statements, len(evidence.statements)
     matcher = Matcher(question, searcher)
-    matched = np.array([matcher.share(t, s.language) for t, s in zip(evidence.terms, statements, strict=True)])
+    matched = np.array([matcher.share(set(t), s.language) for t, s in zip(evidence.terms, statements, strict=True)])
     retrieved = scaled([passage.score for passage in evidence.passages])[evidence.passage_of]
     vectors = searcher.vectors([question.subject, *(s.body for s in statements)])
     openings = {s.document.id: s for s in statements}
     opening_terms = terms_of(
         [f"{s.document.title} {s.document.text[:200]}" for s in openings.values()], [*openings.values()]
     )
-    topics = {i: matcher.share(t, s.language) for (i, s), t in zip(openings.items(), opening_terms, strict=True)}
+    topics = {i: matcher.share(set(t), s.language) for (i, s), t in zip(openings.items(), opening_terms, strict=True)}
     asked = question.text.lower()
     signals = {
         "words": matched,
@@ -74,10 +79,12 @@ def score(question: Question, evidence: Evidence, searcher: Searcher, judge: Jud
         "lead": np.exp([-s.start / 400 for s in statements]),
         "topic": np.array([topics[s.document.id] for s in statements]),
         "length": np.log(np.clip([word_count(s.body) for s in statements], 3, 30) / 20),
+        "specifics": np.array([specifics(s.body) for s in statements]),
+        "fragment": np.array([not is_complete(s.body) and not s.label for s in statements]),
         "speaker": np.array([bool(s.speaker) and s.speaker.lower().split(" (")[0] in asked for s in statements]),
         "chatter": np.array([bool(CHATTER.search(s.body)) for s in statements]),
     }
-    english = np.array([s.language == "en" for s in statements]) & (judge is not None and matcher.is_english)
+    english = np.array([s.language == "en" for s in statements]) & (judge is not None and matcher.language == "en")
     passage_logits = judge_passages(question, evidence, judge, english)
     signals["passage"] = below_best(passage_logits, 8, (retrieved - 1))
     standing = matched / 2 + retrieved + signals["passage"]
@@ -87,7 +94,7 @@ def score(question: Question, evidence: Evidence, searcher: Searcher, judge: Jud
 
     logits = np.full(count, np.nan)
     if judge and english.any():
-        promise = value + matched / 2 + 2 * np.array([s.is_prose for s in statements])
+        promise = value + scaled(matched) + 2 * np.array([s.is_prose for s in statements])
         chosen = [n for n in np.argsort(-promise) if english[n]][: max(LEAST_JUDGED, words // WORDS_PER_JUDGED)]
         logits[english] = UNRELATED
         logits[chosen] = judge(question.text, [in_context(statements[n]) for n in chosen])
@@ -97,13 +104,13 @@ def score(question: Question, evidence: Evidence, searcher: Searcher, judge: Jud
     return Scores(
         (1 - SMOOTHING) * value + SMOOTHING * beside(value, statements),
         bearing(question, evidence, matched, logits),
-        matcher.best_coverage(evidence),
+        matcher.coverage(evidence),
         float(np.nanmax(judged)) if english.any() else None,
     )
 
 
 def judge_passages(question: Question, evidence: Evidence, judge: Judge | None, english: NDArray[np.bool_]) -> Floats:
-    """For each English statement, its passage's logit. Passages that were not read get the lowest of those that were."""
+    """For each English statement, its passage's logit. Unread passages get the lowest of those read."""
     logits = np.full(len(evidence.passages), np.nan)
     if judge and (chosen := np.unique(evidence.passage_of[english])[:JUDGED_PASSAGES].tolist()):
         scores = judge(question.text, [evidence.passage_text(n) for n in chosen])
@@ -121,7 +128,7 @@ def in_context(statement: Statement) -> str:
 def bearing(question: Question, evidence: Evidence, matched: Floats, logits: Floats) -> NDArray[np.bool_]:
     """What keeps a brief from being padded: the better the best answer, the less of the rest belongs beside it."""
     statements = evidence.statements
-    if not matched.any() and (question.is_broad or question.is_about_the_text):
+    if question.is_broad:
         return np.ones(len(statements), bool)
     position = {id(s): n for n, s in enumerate(statements)}
     strength = scaled(matched)
@@ -143,6 +150,10 @@ def by_function(relevance: Relevance, question: Question, evidence: Evidence) ->
         raise CitebriefError("A relevance function must return one finite number for each sentence.")
     value = 2 * scaled(given - given.min())
     return value, (value > 0) | (not value.any())
+
+
+def specifics(text: str) -> float:
+    return min(len(ENUMERATION.findall(text)), 3) / 3 if re.search(r"\b(?:and|or)\b", text) else 0
 
 
 def centrality(statements: Sequence[Statement], weights: Floats) -> list[float]:
@@ -179,7 +190,7 @@ def beside(values: Floats, statements: Sequence[Statement]) -> Floats:
 
 
 def below_best(logits: Floats, span: float, otherwise: Floats) -> Floats:
-    """Logits from -1, for `span` or more below the best, to 0. Text that the cross-encoder did not read gets `otherwise`."""
+    """Logits from -1, for `span` or more below the best, to 0. Text that has none gets `otherwise`."""
     if np.isnan(logits).all():
         return otherwise
     return np.where(np.isnan(logits), otherwise, np.maximum(logits - np.nanmax(logits), -span) / span)
@@ -192,4 +203,5 @@ def scaled(values: ArrayLike) -> Floats:
 
 def standard(values: ArrayLike) -> Floats:
     array = np.asarray(values, np.float64)
-    return (array - float(array.mean())) / (float(array.std()) + 1e-6)
+    # Clipped, or the one sentence that differs from a thousand alike would be lost.
+    return np.clip((array - float(array.mean())) / (float(array.std()) + 1e-6), -2, 3)

@@ -13,8 +13,11 @@ Key = tuple[str, int]
 MOST_REPEATED = 0.7  # share of a line's terms that the brief has used already
 REPETITION = 0.5
 CROWDING = 0.2  # for a document that has filled the whole budget
+SUMMARY_CROWDING = 2.0
+DANGLING = 0.5
 CONTINUITY = 0.2  # for a line that continues one already chosen
-CONCISION = 0.35  # for a written line, which says the same in fewer words
+CONCISION = 0.4  # for a written line, which says the same in fewer words
+NEW_LANGUAGE = 0.6
 SHORTEST_ADDITION = 16  # words
 LONGEST_CHAIN = 3
 MOST_RIVALS = 2
@@ -26,7 +29,7 @@ class Candidates:
 
     lines: Sequence[Line]
     values: Mapping[Key, float]  # of every statement of the evidence, also those that only give context
-    spread: float = 1.0  # how much more than usual to prefer new ground
+    is_summary: bool = False  # which should range widely
 
     def value(self, line: Line) -> float:
         known = [self.values.get(statement.key, self.floor) for statement in line.statements]
@@ -40,6 +43,7 @@ class Candidates:
 @dataclass
 class Selection:
     budget: int
+    settled: int = 0  # lines already shown, of which only the last can still be continued
     lines: list[Line] = field(default_factory=list)
     part_of: dict[Line, int] = field(default_factory=dict)
     said: dict[Key, Line] = field(default_factory=dict)
@@ -91,7 +95,10 @@ class Selection:
                     return []
                 break
             if before.key in self.said:
-                if not chain[0].follows(self.said[before.key]):
+                if (
+                    not chain[0].follows(self.said[before.key])
+                    or self.said[before.key] in self.lines[: self.settled][:-1]
+                ):
                     return []
                 break
             if len(chain) == LONGEST_CHAIN:
@@ -110,20 +117,36 @@ class Selection:
         return sum(term in self.terms for term in line.terms) / len(line.terms) if line.terms else 1
 
     def gain(self, chain: list[Line], candidates: Candidates, before_chosen: set[Key]) -> float:
-        worth = [candidates.value(line) - candidates.spread * REPETITION * self.repeated(line) for line in chain]
+        worth = [
+            candidates.value(line) - (1 + candidates.is_summary) * REPETITION * self.repeated(line) for line in chain
+        ]
         mean = sum(value * line.words for value, line in zip(worth, chain, strict=True)) / sum(x.words for x in chain)
         before = chain[0].first.previous
         continues = (before is not None and before.key in self.said) or chain[-1].statements[-1].key in before_chosen
-        crowding = CROWDING * candidates.spread**3 * self.words_from[chain[0].first.document.id] / self.budget
+        first = chain[0].first
+        is_new_language = all(line.first.language != first.language for line in self.lines) and bool(self.lines)
         return (
-            mean + CONTINUITY * continues * (candidates.spread == 1) - crowding - 0.5 * chain[0].leans * (not continues)
+            mean
+            + CONTINUITY * (continues and not candidates.is_summary)
+            + NEW_LANGUAGE * is_new_language
+            - (SUMMARY_CROWDING if candidates.is_summary else CROWDING)
+            * self.words_from[first.document.id]
+            / self.budget
+            - DANGLING * (chain[0].leans and not continues)
         )
 
     def rivals(self, line: Line, candidates: Candidates) -> list[Line]:
-        found = [line]
+        """Sentences from other documents that dispute the line, and each other."""
+        sides = [self.quote(statement) for statement in line.statements]
+        found: list[Line] = []
         for other in candidates.lines:
-            is_free = not other.leans and not any(s.key in self.said for s in other.statements)
-            elsewhere = all(other.first.document.id != rival.first.document.id for rival in found)
-            if is_free and elsewhere and all(disagree(other, rival) for rival in found):
+            is_free = not other.written and not other.leans and other.first.key not in self.said
+            elsewhere = all(other.first.document.id != side.first.document.id for side in (*sides, *found))
+            if (
+                is_free
+                and elsewhere
+                and any(disagree(other, s) for s in sides)
+                and all(disagree(other, f) for f in found)
+            ):
                 found.append(other)
-        return found[1 : MOST_RIVALS + 1]
+        return found[:MOST_RIVALS]

@@ -43,13 +43,18 @@ LONGEST_TURN = 20_000
 HESITATION = re.compile(r"(?:, )?\b(?:[Uu][hm]+|[Ee]rm?|[Ee]h|[Mm]m+(?:-hmm)?|[Hh]m+)\b(?!-)(?: ?,)?")
 FILLER = re.compile(r"(?:^|, )(?:you know|I mean|like) ?,|\bI mean\b(?! (?:that|by|to|it)\b)")
 OPENER = re.compile(
-    r"^(?:(?:(?:okay|ok|oh|alright|so|and|but)\b(?! (?:far|many|much|long)\b) ?,?|(?:well|yeah|right|now) ?,|(?:well|yeah)(?= (?:I|we|you|it|the|that)\b)) *)+",
-    re.I,
+    r"""^(?:(?: (?:okay|ok|oh|alright|so|and|but)\b(?!\ (?:far|many|much|long)\b)\ ?,? | (?:well|yeah|right|now)\ ?,
+             | (?:well|yeah)(?=\ (?:I|we|you|it|the|that)\b) )\ *)+""",
+    re.IGNORECASE | re.VERBOSE,
 )
-STUTTER = re.compile(r"\b(?!(?:had|no|not)\b)((?:[a-z']+ ){0,2}[a-z']+)(?:,? \1\b(?!'))+", re.IGNORECASE)
-FALSE_START = re.compile(
-    r"(?<![\w'’.-])(?:([b-hj-z]|th|wh|sh|li|dec|re|pro|con) (?=\1[a-z])|(?<=\bwe )[b-hj-z] (?=we\b))"
+# "Twenty twenty" and "had had" are meant.
+STUTTER = re.compile(
+    r"\b(?!(?:had|no|not|one|two|three|four|five|six|seven|eight|nine|zero|\w+ty)\b)"
+    r"((?:[a-z']+ ){0,2}[a-z']+)(?:,? \1\b(?!-|'t))+",
+    re.IGNORECASE,
 )
+FALSE_START = re.compile(r"(?<![\w'’.-])([b-hj-z]|th|wh|sh|li) (?=\1[a-z])")
+SPELLED_LETTER = re.compile(r"(?<![a-z])([A-Z])_(?=[A-Z]_|s?\b)")
 
 
 def is_transcript(text: str) -> bool:
@@ -74,5 +79,5 @@ def speaker_label(text: str, offset: int) -> Span | None:
 def fluent(speech: str) -> str:
     speech = re.sub(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)", "", speech)
     speech = " ".join(FILLER.sub(" ", HESITATION.sub(" ", speech)).split())
-    speech = re.sub(r"(?<![a-z])([A-Z])_(?=[A-Z]_|s?\b)", r"\1", STUTTER.sub(r"\1", FALSE_START.sub("", speech)))
+    speech = SPELLED_LETTER.sub(r"\1", STUTTER.sub(r"\1", FALSE_START.sub("", speech)))
     return re.sub(r" (?=[,.?!;])", "", OPENER.sub("", speech.lstrip(", "))).replace(",.", ".")

@@ -14,10 +14,11 @@ from citebrief.text.sentences import LIST_ITEM, Span, blocks, split_sentences
 FOOTNOTE_MARK = re.compile(
     r"(?<=[.,;:!?\"”])(?: ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\])+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–-]\d{1,2})*$"
 )
+EXAMPLES = re.compile(r"\b(?:includes?|including|such as):?$")
 ANNOUNCES = ("?", "？", ":", " the following.", " as follows.", " below.")
 LONGEST_SENTENCE = 100  # words
-LONGEST_LIST = 60
-LONGEST_ITEM = 16
+LONGEST_LIST = 70
+LONGEST_ITEM = 24
 LONGEST_HEADING = 120  # characters
 HEADING_REACH = 3000
 
@@ -82,10 +83,14 @@ def statements_in(document: Document, start: int, end: int, language: str) -> li
         is_heading = (
             opens_block and not spoken and text[last : last + 1] in ("\n", "\r", "") and content.is_heading(body)
         )
+        is_title = (
+            first == 0 and text.startswith("\n", last) and len(body) < LONGEST_HEADING and not content.is_complete(body)
+        )
+        is_heading |= is_title and not spoken and not re.search(r"\d", body)
         if is_heading:
             heading, heading_end, previous = body[:LONGEST_HEADING], last, None
         under = heading if not is_heading and first - heading_end < HEADING_REACH else ""
-        is_prose = not is_heading and not body.rstrip("\"'”’").endswith(ANNOUNCES)
+        is_prose = not is_heading and not content.is_code(body) and not body.rstrip("\"'”’").endswith(ANNOUNCES)
         found.append(Statement(document, first, last, body, language, under, label, previous, opens_block, is_prose))
         previous = None if is_heading else found[-1]
     return found
@@ -112,25 +117,28 @@ def units(text: str, start: int, end: int, language: str, spoken: bool) -> Itera
 
 
 def list_items(text: str, introduction: Span, following: list[Span]) -> int:
-    """How many of the following blocks are short items that complete the introduction."""
-    if not text[slice(*introduction)].endswith((":", " include", " including", " such as")):
+    """How many of the following blocks are short items that complete the introduction.
+
+    A list of examples may be cut short. Any other is taken whole or not at all.
+    """
+    opening = text[slice(*introduction)]
+    if not opening.endswith((":", " include", " including", " such as")):
         return 0
-    words = content.word_count(text[slice(*introduction)])
-    opening = None
+    words = content.word_count(opening)
+    forms = []
     for count, (first, last) in enumerate(following):
         item = text[first:last]
-        words += (length := content.word_count(item))
-        line_start = text.rfind("\n", max(0, first - 20), first) + 1
-        gap = text.count("\n", following[count - 1][1], first) if count else 0
-        form = (first - line_start, bool(LIST_ITEM.match(item)), content.is_complete(item))
-        opening = opening or form
+        indent = first - text.rfind("\n", max(0, first - 20), first) - 1
+        forms.append(((indent, bool(LIST_ITEM.match(item))), content.is_complete(item)))
+        is_marked_alike = forms[-1][0] == forms[0][0] != (0, False)
+        gaps = [text.count("\n", following[n - 1][1], following[n][0]) for n in (1, count) if count]
         # The list ends where the items change their form, or where the gap between them widens.
-        widens = count > 1 and gap > text.count("\n", following[0][1], following[1][0])
-        is_last_item = form[:2] == opening[:2] and form[:2] != (0, False)
-        if (form != opening and not is_last_item) or widens or length > LONGEST_ITEM or words > LONGEST_LIST:
+        if (forms[-1] != forms[0] and not is_marked_alike) or (gaps and gaps[1] > gaps[0]):
             return count
-        if item.endswith((":", "?")) or re.search(r"[a-z]\. [A-Z]", item):
-            return count
+        words += (length := content.word_count(item))
+        is_plain = not item.endswith((":", "?")) and not content.is_code(item) and not re.search(r"[a-z]\. [A-Z]", item)
+        if not is_plain or length > LONGEST_ITEM or words > LONGEST_LIST:
+            return count if EXAMPLES.search(opening) else 0
     return len(following)
 
 
@@ -154,13 +162,15 @@ def tidy(text: str, start: int, end: int, spoken: bool) -> str:
     if items:
         nearby = text[max(0, start - HEADING_REACH) : end + HEADING_REACH]
         body = listed(body, [lowered(item.rstrip(".,;"), nearby) for item in items])
-    return balanced(re.sub(r" (?=[,.;)](?: |$))|(?<=\() ", "", body))
+    if re.fullmatch(r"\([A-Z][^()]*[.!?\"”]\)|\([A-Z][^()]*\)\.?", body):
+        body = body.rstrip(".")[1:-1]
+    return balanced(re.sub(r" (?=[,)](?: |$)|\.$)|(?<=\() ", "", body))
 
 
 def listed(introduction: str, items: list[str]) -> str:
     """A list as one sentence. Only a list of examples is sure to mean "and"."""
     is_joined = any(re.search(r"^(?:and|or) | (?:and|or)$", item) for item in items)
-    if len(items) == 1 or is_joined or not re.search(r"(?:includes?|including|such as):?$", introduction):
+    if len(items) == 1 or is_joined or not EXAMPLES.search(introduction):
         return f"{introduction} {'; '.join(items)}."
     comma = "; " if any("," in item for item in items) else ", "
     return f"{introduction.rstrip(':')} {comma.join(items[:-1])}{comma if len(items) > 2 else ' '}and {items[-1]}."
@@ -181,4 +191,6 @@ def balanced(text: str) -> str:
     if text.count('"') % 2:
         opens = re.search(r'(?:^|[ (])"(?=\S)[^"]*$', text)
         return f'{text}"' if opens else f'"{text}'
-    return "“" * (text.count("”") > text.count("“")) + text + "”" * (text.count("“") > text.count("”"))
+    if (text.count("“") + text.count("”")) % 2:
+        return f"{text}”" if text.count("“") > text.count("”") else f"“{text}"
+    return text

@@ -22,7 +22,8 @@ NOT_IN_A_SUBJECT = (
 )
 SUBJECT = re.compile(
     r"(?!(?:In|On|At|For|With|By|To|From|During|Among|Under|Over|\w+ly)\b)"
-    rf"(?P<words>(?:(?!(?i:{NOT_IN_A_SUBJECT}) )[^\W\d][\w'’-]* |\d ){{1,6}}?)(?:\([^()]*\) )?(?={ADVERB}(?:{AUXILIARIES}|{VERBS}) )"
+    rf"(?P<words>(?:(?!(?i:{NOT_IN_A_SUBJECT}) )[^\W\d][\w'’-]* |\d ){{1,6}}?)"
+    rf"(?:\([^()]*\) )?(?={ADVERB}(?:{AUXILIARIES}|{VERBS}) )"
 )
 NAMED_SUBJECT = re.compile(
     rf"(?P<words>(?!(?i:{NOT_IN_A_SUBJECT}|the|an?) ){NAME} )(?=(?:\w+ly )?(?:{AUXILIARIES}|{PAST})\b)"

@@ -5,7 +5,7 @@ could be a negation, a hedge or an attribution, so only asides and spare endings
 """
 
 import re
-from itertools import accumulate
+from itertools import pairwise
 
 from citebrief.brief.asides import Cuts
 
@@ -17,24 +17,21 @@ def verified(written: str, cuts: Cuts) -> str | None:
 
     One that is right as far as it goes, but stops where it may not, gets its ending back.
     """
-    source, wanted = cuts.text, [word.lower() for word in WORD.findall(written)]
+    source, unmatched = cuts.text, [word.lower() for word in WORD.findall(written)]
     edges = [0, *(edge for span in cuts.asides for edge in span), len(source)]
-    pieces = [source[start:end] for start, end in zip(edges, edges[1:], strict=False)]
-    kept, position = [], 0
-    for n, (piece, offset) in enumerate(zip(pieces, accumulate(map(len, pieces), initial=0), strict=False)):
-        words = list(WORD.finditer(piece))
+    kept = ""
+    for n, (start, end) in enumerate(pairwise(edges)):
+        words = list(WORD.finditer(source, start, end))
         expected = [word[0].lower() for word in words]
-        given = wanted[position : position + len(words)]
-        if given == expected:
-            kept.append(piece)
-            position += len(words)
+        if unmatched[: len(words)] == expected:
+            kept += source[start:end]
+            unmatched = unmatched[len(words) :]
         elif n % 2:  # an aside, left out
-            kept.append(" " * piece.endswith("—") * (not source.startswith(" ", offset + len(piece))))
-        elif (given and given == expected[: len(given)]) or (position and not given):
-            stop = offset + (words[len(given) - 1].end() if given else 0)
-            ending = next((end for end in cuts.endings if stop <= end <= offset + len(piece)), None)
-            rest = source[offset:] if ending is None else source[offset:ending] + "."
-            return "".join(kept) + rest
+            kept += " " * source[end : end + 1].isalnum()
+        elif unmatched == expected[: len(unmatched)] and (kept or unmatched):
+            stop = words[len(unmatched) - 1].end() if unmatched else start
+            ending = next((place for place in cuts.endings if stop <= place <= end), None)
+            return kept + (source[start:] if ending is None else f"{source[start:ending]}.")
         else:
             return None
-    return "".join(kept) if position == len(wanted) else None
+    return None if unmatched else kept

@@ -30,9 +30,9 @@ class Job:
     cuts: Cuts  # of the reading that the sources bear out: the opening, then the end of the told sentence
 
 
-def jobs_for(lines: Sequence[Line], question_terms: Set[str]) -> list[Job]:
+def jobs_for(offered: Sequence[Statement], question_terms: Set[str]) -> list[Job]:
     """The rewrites worth trying. A sentence that has nothing to lose and nothing to gain is left as it is."""
-    statements = [line.first for line in lines if line.first.language == "en"]
+    statements = list({statement.key: statement for statement in offered if statement.language == "en"}.values())
     needed = {*question_terms, *(word for statement in statements for word in ACRONYM.findall(statement.body))}
     clauses = {s: clause for s in statements if (clause := clause_of(s))}
     singles = [single(statement, clauses.get(statement), needed) for statement in statements]

@@ -4,6 +4,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
+from dataclasses import replace
 
 import click
 
@@ -12,6 +13,7 @@ from citebrief.brief.rendering import Numbering, language_mark, source_name
 from citebrief.cli.terminal import printable
 
 WIDEST = 100
+PREVIEW = 300
 
 
 def width() -> int:
@@ -42,7 +44,9 @@ def print_sources(brief: Brief, numbering: Numbering, quotes: bool) -> None:
     if brief.nearest:
         click.echo("The nearest passages:")
     for citation in brief.nearest:
-        print_source("-", [citation], quotes=True)
+        print_source(
+            "-", [replace(citation, quote=textwrap.shorten(citation.quote, PREVIEW, placeholder=" …"))], quotes=True
+        )
 
 
 def print_source(mark: str, citations: list[Citation], quotes: bool) -> None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from itertools import chain, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from citebrief.cli.options import collection_options, current_index, filter_options, json_option, note_skipped
+from citebrief.cli.questions import answer_each, questions_option
 from citebrief.cli.terminal import counted, note, print_json, progress_display
 
 if TYPE_CHECKING:
@@ -23,6 +25,7 @@ def brief_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--extractive", is_flag=True, help="Only quote. Needs no model, and downloads nothing."),
         click.option("--model", metavar="NAME", help="Another BART checkpoint: a hub name or a folder."),
         click.option("--relevance", metavar="MODULE:FUNCTION", help="Score sentences with a function of your own."),
+        click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", help="Where the models run."),
         click.option("--quotes", is_flag=True, help="Show the source text under each citation."),
         click.option("--markdown", is_flag=True, help="Print Markdown."),
         json_option,
@@ -34,13 +37,21 @@ def brief_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
-@click.argument("question")
+@click.argument("question", required=False, metavar="QUESTION")
+@questions_option
 @brief_options
-def ask(question: str, **flags: Any) -> None:
+def ask(question: str | None, questions: Path | None, **flags: Any) -> None:
     """Answer a question with a brief in which every sentence is cited."""
     from citebrief.brief.composing import checked_question
 
-    answer(checked_question(question), flags)
+    if questions:
+        flags["paths"] = flags["paths"] if question is None else (question, *flags["paths"])
+        if not answer_each(questions, options_from(flags), flags):
+            raise click.exceptions.Exit(NO_ANSWER)
+    elif question is None:
+        raise click.UsageError("Give a question, or a file of them with --questions.")
+    else:
+        answer(checked_question(question), flags)
 
 
 @click.command()
@@ -60,7 +71,7 @@ def options_from(flags: Mapping[str, Any]) -> BriefOptions:
         from citebrief.evaluate.relevance import import_relevance
 
         relevance = import_relevance(flags["relevance"])
-    return BriefOptions(flags["words"], flags["extractive"], flags["model"], relevance)
+    return BriefOptions(flags["words"], flags["extractive"], flags["model"], relevance, flags["device"])
 
 
 def answer(question: str | None, flags: Mapping[str, Any]) -> None:

@@ -18,12 +18,12 @@ CACHED_TOKENS = 8192  # 4 kB each
 
 
 class Bart:
-    def __init__(self, model: Converted, kernel: Kernel) -> None:
+    def __init__(self, model: Converted, kernel: Kernel, device: str) -> None:
         config = model.config()
-        self.folder, self.kernel = model.folder, kernel
+        self.folder, self.kernel, self.device = model.folder, kernel, device
         self.embeddings, self.bias = model.array("embeddings"), model.array("bias")
         self.encoder, self.projector, self.decoder = (
-            open_session(model.folder / f"{name}.onnx") for name in ("encoder", "memory", "decoder")
+            open_session(model.folder / f"{name}.onnx", device) for name in ("encoder", "memory", "decoder")
         )
         self.start: int = config.get("bos_token_id", 0)
         self.end: int = config.get("eos_token_id", 2)
@@ -39,7 +39,7 @@ class Bart:
     @cached_property
     def head(self) -> Any:
         """The whole output layer. A brief scores a shortlist of tokens, and never loads it."""
-        return open_session(self.folder / "head.onnx")
+        return open_session(self.folder / "head.onnx", self.device)
 
     def embed(self, tokens: NDArray[Any]) -> Floats:
         return np.asarray(self.embeddings[tokens], np.float32)

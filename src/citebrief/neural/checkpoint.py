@@ -32,7 +32,7 @@ class Checkpoint:
     @cached_property
     def files(self) -> dict[str, tuple[Path, str]]:
         """Each tensor's file and stored name, by its name without the model's prefix."""
-        found = {}
+        found: dict[str, tuple[Path, str]] = {}
         for file in sorted(self.folder.glob("model*.safetensors")):
             try:
                 with safe_open(file, "np") as tensors:

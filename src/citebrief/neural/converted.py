@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from citebrief.machine import cache_directory
-from citebrief.neural.runtime import Kernel, open_session
+from citebrief.neural.runtime import Kernel, check_device, open_session
 from citebrief.progress import Progress
 
 GRAPH_VERSION = 1
@@ -52,8 +52,11 @@ def converted(name: str, model_type: ModelType, kernel: Kernel, progress: Progre
 
 
 @cache
-def best_kernel() -> Kernel:
-    """The signed kernel is the faster wherever it is exact, so try it."""
+def best_kernel(device: str = "cpu") -> Kernel:
+    """On a CPU the signed kernel is the faster wherever it is exact, so try it."""
+    check_device(device)
+    if device == "cuda":
+        return Kernel.HALF
 
     def write(folder: Path) -> None:
         from citebrief.neural.graph import write_probe
@@ -66,7 +69,7 @@ def best_kernel() -> Kernel:
 
 
 def cached_folder(name: str, write: Callable[[Path], None]) -> Path:
-    folder = models_directory() / name
+    folder = cache_directory() / "models" / name
     if folder.exists():
         return folder
     from filelock import FileLock
@@ -86,10 +89,6 @@ def cached_folder(name: str, write: Callable[[Path], None]) -> Path:
             return draft.rename(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-
-
-def models_directory() -> Path:
-    return Path(os.environ.get("CITEBRIEF_MODELS") or cache_directory() / "models")
 
 
 def folder_name(name: str, model_type: ModelType, kernel: Kernel) -> str:

@@ -12,7 +12,7 @@ from citebrief.neural.drafts import draft
 
 Floats = NDArray[np.float32]
 Tokens = NDArray[np.int32]
-HIDDEN = np.float32(-1e9)
+HIDDEN = np.float32(-3e4)  # masks a score, and fits in half precision
 CACHE_GROWTH = 32
 
 

@@ -32,9 +32,12 @@ class Graph:
 
     def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
         self.inputs.append(helper.make_tensor_value_info(name, kind, None))
-        return name
+        is_halved = self.kernel is Kernel.HALF and kind == TensorProto.FLOAT
+        return self.op("Cast", name, to=TensorProto.FLOAT16) if is_halved else name
 
     def output(self, name: str, value: str) -> None:
+        if self.kernel is Kernel.HALF:
+            value = self.op("Cast", value, to=TensorProto.FLOAT)
         self.nodes.append(helper.make_node("Identity", [value], [name]))
         self.outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
 
@@ -47,6 +50,8 @@ class Graph:
 
     def constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self.constants)}"
+        if self.kernel is Kernel.HALF and array.dtype == np.float32:
+            array = array.astype(np.float16)
         if array.nbytes <= 16 * PAGE:
             self.constants.append(numpy_helper.from_array(array, name))
             return name
@@ -73,7 +78,7 @@ class Graph:
 
     def product(self, value: str, weight: NDArray[np.float32], bias: NDArray[np.float32] | None = None) -> str:
         """`value @ weight.T + bias`. Each row is quantized alone, so its result does not depend on its batch."""
-        if self.kernel is Kernel.FLOAT:
+        if self.kernel in (Kernel.FLOAT, Kernel.HALF):
             result = self.op("MatMul", value, weight.T)
         else:
             turn = rotation(weight.shape[1], self.mixing)

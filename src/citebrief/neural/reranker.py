@@ -1,13 +1,12 @@
 """The cross-encoder: how well a text answers a query."""
 
 from collections.abc import Iterator, Sequence
-from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citebrief.neural.converted import RERANKER, Converted, best_kernel, converted
-from citebrief.neural.runtime import open_session
+from citebrief.neural.runtime import Resident, open_session
 from citebrief.progress import Progress, silent
 
 QUERY_TOKENS = 96
@@ -17,8 +16,8 @@ CHARACTERS_PER_TOKEN = 12  # more than real text has: it bounds the tokenizer's 
 
 
 class Reranker:
-    def __init__(self, model: Converted) -> None:
-        self.session = open_session(model.folder / "scorer.onnx")
+    def __init__(self, model: Converted, device: str = "cpu") -> None:
+        self.session = open_session(model.folder / "scorer.onnx", device)
         self.embeddings = model.array("embeddings")
         self.tokenizer = model.tokenizer()
         self.first, self.separator = map(self.tokenizer.token_to_id, ("[CLS]", "[SEP]"))
@@ -59,13 +58,9 @@ def similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
         yield batch
 
 
-_loaded: list[Reranker] = []
-_loading = Lock()
+_resident = Resident[Reranker]()
 
 
-def load_reranker(progress: Progress = silent) -> Reranker:
-    """The process's one reranker, downloaded and converted if need be."""
-    with _loading:
-        if not _loaded:
-            _loaded.append(Reranker(converted(RERANKER, "bert", best_kernel(), progress)))
-        return _loaded[0]
+def load_reranker(progress: Progress = silent, device: str = "cpu") -> Reranker:
+    """Downloaded and converted if need be."""
+    return _resident.get(device, lambda: Reranker(converted(RERANKER, "bert", best_kernel(device), progress), device))

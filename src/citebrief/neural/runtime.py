@@ -1,12 +1,17 @@
 """ONNX Runtime, set up for this CPU."""
 
 import os
+from collections.abc import Callable, Hashable
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from threading import Lock
+from typing import Any, Generic, TypeVar
 
 from citebrief.errors import CitebriefError
 from citebrief.machine import available_cores
+
+Model = TypeVar("Model")
+PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
 class Kernel(StrEnum):
@@ -14,21 +19,58 @@ class Kernel(StrEnum):
 
     SIGNED = "signed"  # 8 bits, for CPUs with dot-product instructions (VNNI, Arm)
     UNSIGNED = "unsigned"  # 8 bits, for the rest: their signed instructions overflow
-    FLOAT = "float"  # full precision, the reference for the other two
+    HALF = "half"  # 16-bit floats, for a GPU
+    FLOAT = "float"  # full precision, the reference for the others
 
 
-def open_session(path: Path) -> Any:
+class Resident(Generic[Model]):
+    """Keeps one model in memory: the one that was last asked for."""
+
+    def __init__(self) -> None:
+        self._held: dict[Hashable, Model] = {}
+        self._loading = Lock()
+
+    def get(self, key: Hashable, load: Callable[[], Model]) -> Model:
+        with self._loading:
+            if key not in self._held:
+                self._held.clear()
+                self._held[key] = load()
+            return self._held[key]
+
+
+def runtime() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def check_device(device: str) -> None:
+    if device not in PROVIDERS:
+        raise CitebriefError(f"The device must be 'cpu' or 'cuda', not {device!r}.")
+    if device == "cuda" and PROVIDERS[device] not in runtime().get_available_providers():
+        raise CitebriefError(
+            "The device 'cuda' needs an NVIDIA GPU, and the package onnxruntime-gpu in place of onnxruntime."
+        )
+
+
+def open_session(path: Path, device: str = "cpu") -> Any:
+    onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = available_cores()
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # shapes change at every call
     # Each session has its own threads, which would otherwise spin while the next session works.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    if device == "cuda":
+        onnxruntime.preload_dlls()  # finds CUDA and cuDNN where pip put them
     try:
-        return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(str(path), options, [PROVIDERS[device]], enable_fallback=False)
     except Exception as error:  # ONNX Runtime's errors share no base class
-        raise CitebriefError(f"The converted model in {path.parent} does not load. Delete that folder.") from error
+        cause = str(error).strip().split("\n")[0][:200]
+        advice = "Check the GPU's driver." if device == "cuda" else "Delete that folder, and it will be made again."
+        raise CitebriefError(f"The model in {path.parent} does not load ({cause}). {advice}") from error
+    if PROVIDERS[device] not in session.get_providers():  # it falls back to the CPU when CUDA's libraries are missing
+        raise CitebriefError("ONNX Runtime could not use a GPU. Check the driver, CUDA and cuDNN, or use the CPU.")
+    return session

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from threading import Lock
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from citebrief.neural.bart import Bart
 from citebrief.neural.converted import SUMMARIZER, best_kernel, converted
 from citebrief.neural.decoding import Row, decode
-from citebrief.neural.runtime import Kernel
+from citebrief.neural.runtime import Kernel, Resident
 from citebrief.progress import Progress, silent
 
 STEERING = 3.0
@@ -37,9 +36,9 @@ def centred(scores: ArrayLike) -> NDArray[np.float32]:
 
 
 class Summarizer:
-    def __init__(self, name: str, kernel: Kernel, progress: Progress = silent) -> None:
+    def __init__(self, name: str, kernel: Kernel, progress: Progress = silent, device: str = "cpu") -> None:
         model = converted(name, "bart", kernel, progress)
-        self.model = Bart(model, kernel)
+        self.model = Bart(model, kernel, device)
         self.tokenizer = model.tokenizer()
 
     def summarize(self, sources: Sequence[Source], product: bool = False, max_tokens: int = 142) -> list[str]:
@@ -105,15 +104,10 @@ def batches(rows: Sequence[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-_loaded: dict[str, Summarizer] = {}
-_loading = Lock()
+_resident = Resident[Summarizer]()
 
 
-def load_summarizer(model: str | None = None, progress: Progress = silent) -> Summarizer:
-    """A BART checkpoint by hub name or folder. The process keeps the last one that it used."""
+def load_summarizer(model: str | None = None, progress: Progress = silent, device: str = "cpu") -> Summarizer:
+    """A BART checkpoint by hub name or folder, downloaded and converted if need be."""
     name = model or SUMMARIZER
-    with _loading:
-        if name not in _loaded:
-            _loaded.clear()
-            _loaded[name] = Summarizer(name, best_kernel(), progress)
-        return _loaded[name]
+    return _resident.get((name, device), lambda: Summarizer(name, best_kernel(device), progress, device))

@@ -10,6 +10,7 @@ LIST_ITEM = re.compile(r"[-*•·▪●○◦–]\s|\(?\d{1,2}[.)]\s")
 SPEAKER = re.compile(r"([^\W\d_][^:\n.,!?]{0,29}|(?:Mr|Mrs|Ms|Dr|Hon|Prof)\. [^:\n!?]{1,60}):[ \t]+(?=\S)")
 # The splitter breaks after these now and then, though a name or a number always follows them.
 UNFINISHED = re.compile(r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof|St|Hon|vs|Fig|e\.g|i\.e|et al)|^\(?\d{1,2})\.$")
+NO_BOUNDARY = re.compile(r"/|(?<=\.)(?![A-Z][a-z]|\[)[!-~]")  # as in "en_GB.UTF-8" and "cp -r . /tmp"
 WRAP_WIDTHS = range(45, 125)
 
 
@@ -23,9 +24,11 @@ def split_sentences(text: str, language: str = "en") -> list[Span]:
         joins = False
         for found in get_sentence_boundaries(language, block):
             if line := LINE.search(block, found["start_index"], found["end_index"]):
-                start = spans.pop()[0] if joins else offset + line.start()
+                start = offset + line.start()
+                if joins or (line.start() > 0 and NO_BOUNDARY.match(block, line.start())):
+                    start = spans.pop()[0]
                 spans.append((start, offset + line.end()))
-                joins = bool(UNFINISHED.search(line[0][-12:] if len(line[0]) > 12 else line[0]))
+                joins = bool(UNFINISHED.search(line[0][-12:]))
     return spans
 
 

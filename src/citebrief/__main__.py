@@ -1,0 +1,3 @@
+from citebrief.cli.main import main
+
+main()
