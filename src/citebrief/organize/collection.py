@@ -50,7 +50,7 @@ class Collection:
         numbers = self.distinct(np.arange(len(self.snapshot)))[0] if distinct is None else distinct
         last = self._last
         if last is None or not np.array_equal(last[0], numbers):
-            tied = bool(self.snapshot.manifest.settings.ties)
+            tied = "neighbours.sources" in self.snapshot.vectors  # the languages were learned into one space
             last = self._last = numbers, Landscape(self.bags[numbers], self.space, tied)
         return last[1]
 

@@ -5,22 +5,24 @@ so that the cost is linear. Its position is then the mean of theirs, which have 
 several times. That removes what is particular to a document, and leaves its subject.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from citebrief.organize.bags import Bags, holders, moved, unit, weighed
+from citebrief.organize.bags import Bags, holders, moved, scaled, unit, weighed
 from citebrief.search.space import Space, unit_rows
-from citebrief.text.ragged import Array
+from citebrief.store.learning import is_mixed
+from citebrief.text.ragged import Array, find_sorted
 from citebrief.vectors.geometry import whitening
 
 LANDMARKS = 6000
 NEIGHBOURS = 10
 FEW = 20  # documents; among fewer, a word that only one has still tells them apart
-_LSA_DIMENSION, _DIMENSION = 64, 96
-_SMOOTHING_STEPS = 6
+_LSA_DIMENSION, _DIMENSION = 32, 96
+_SMOOTHING_STEPS = 10
 _RARE, _RARE_WEIGHT = 100, 1.5  # words of so few landmarks are lost on the vectors, and are matched directly
 _BLOCK = 512
 
@@ -47,11 +49,11 @@ class Landscape:
         learned = space.rows[shared] >= 0
         self._word_vectors[learned] = space.matrix[space.rows[shared][learned]]
 
-        terms = self._terms(bags[:LANDMARKS])
+        terms = self.terms(bags[:LANDMARKS])
         self._languages = bags.languages[:LANDMARKS]
         self.size = len(self._languages)
         # Words are of one language, so only context vectors can say what two languages have in common.
-        self.bridged = tied and bool((np.unique(self._languages, return_counts=True)[1] > 2).sum() > 1)
+        self.bridged = tied and is_mixed(Counter(self._languages.tolist()))
         self._projections = [self._word_vectors] + ([] if self.bridged else [_latent_axes(terms)])
         parts = [unit_rows(terms @ projection) for projection in self._projections]
         self._centres = [self._centres_of(part) for part in parts]
@@ -79,17 +81,30 @@ class Landscape:
     def place(self, bags: Bags) -> Placement:
         return self._placement(*self._locate(bags))
 
-    def familiarity(self, placed: Placement) -> Array:
-        """1 for a document that is as near to the landmarks as they are to one another, falling to 0 for a stranger."""
-        usual = max(float(np.quantile(self._nearest[1][:, -1], 0.1)), 1e-3)
-        share: Array = (placed.closeness[:, 0] / usual).clip(0, 1) ** 2
+    def familiarity(self, bags: Bags, placed: Placement) -> Array:
+        """1 for a document as near to the landmarks as nearly all are to one another; toward 0 for a stranger."""
+        share: Array = (self._nearness(bags, placed.closeness) / self._usual_nearness).clip(0, 1) ** 3
         return share
 
-    def _terms(self, bags: Bags) -> csr_array:
+    @cached_property
+    def _usual_nearness(self) -> float:
+        """A landmark is its own nearest, which says nothing. Among few, one shared word is all that can be asked."""
+        if self.size < FEW:
+            return 0.1
+        return max(float(np.quantile(self._nearness(self._bags[: self.size], self._nearest[1][:, 1:]), 0.03)), 0.1)
+
+    def _nearness(self, bags: Bags, closeness: Array) -> Array:
+        """A stranger's one known word would place it as surely as any, so the share of known words counts too."""
+        known = scaled(bags.counts, find_sorted(self._keys, bags.keys) >= 0).sum(axis=1)
+        nearness: Array = closeness[:, 0] * known / bags.counts.sum(axis=1).clip(1e-9)
+        return nearness
+
+    def terms(self, bags: Bags) -> csr_array:
+        """Unit TF-IDF rows, of the words that the documents share."""
         return unit(weighed(bags, self._keys, self._rarity))
 
     def _locate(self, bags: Bags) -> tuple[Array, Array, Array]:
-        terms = self._terms(bags)
+        terms = self.terms(bags)
         vectors = self._centred([unit_rows(terms @ part) for part in self._projections], bags.languages) @ self._axes
         return vectors, *self._neighbours(vectors, terms, bags.languages)
 

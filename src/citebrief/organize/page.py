@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,11 @@ def map_html(searcher: Searcher, clusters: Sequence[Cluster], labels_only: bool 
             [d.id, d.title[:length], d.text[:length] + "…" * (len(d.text) > length)] for d in documents
         ]
     return _page(data)
+
+
+def is_map(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b'<meta name="generator" content="citebrief map">' in file.read(200)
 
 
 def _page(data: dict[str, Any]) -> str:
