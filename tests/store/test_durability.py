@@ -200,3 +200,17 @@ def test_another_analyser_makes_its_terms_from_the_stored_text(tmp_path, monkeyp
     index = Index.build(directory)
     assert not any(stored.outdated for stored in index.searcher.snapshot.stored_segments)
     assert index.vector("word").any()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the list of memory maps")
+def test_deleted_text_leaves_a_disk_that_keeps_mapped_files(tmp_path, monkeypatch):
+    def unlink_as_on_windows(path, real=Path.unlink, **options):
+        if path.name in Path("/proc/self/maps").read_text():
+            raise PermissionError
+        real(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", unlink_as_on_windows)
+    kept = Document("kept", "Gulls nest on the pier.")
+    Index.build(tmp_path, [kept, Document("secret", "The combination is marzipan.")])
+    Index.build(tmp_path, [kept])
+    assert not any(b"marzipan" in path.read_bytes() for path in tmp_path.iterdir())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.cli.options import json_option
+from citebrief.cli.options import json_option, scheduler_option
 from citebrief.cli.terminal import counted, note, print_csv, print_json, progress_display
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def evaluate() -> None:
     default="citebrief-evaluation",
     help="The folder for rows per topic, and for resuming.",
 )
+@scheduler_option
 @json_option
 def summaries(data: Sequence[Path], output: Path, as_json: bool, **flags: Any) -> None:
     """Score summarizers with ROUGE. DATA is a set of topics, a folder of sets, or a copy of DUC 2005-2007.
@@ -80,7 +81,7 @@ def summaries(data: Sequence[Path], output: Path, as_json: bool, **flags: Any) -
     if baseline not in (*systems, *predictions):
         raise click.UsageError(f"--baseline must be one of: {', '.join([*systems, *predictions])}.")
     relevance = import_relevance(flags["relevance"]) if flags["relevance"] else None
-    setup = Setup(flags["model"], flags["word2vec"], relevance, output / "journal.jsonl")
+    setup = Setup(flags["model"], flags["word2vec"], relevance, output / "journal.jsonl", flags["scheduler"])
 
     reports = []
     for found in sets:
@@ -133,11 +134,13 @@ def _save_rows(results: Results, output: Path) -> None:
 @click.option("--min-count", type=click.IntRange(1), default=5, help="Leave out rarer stems.")
 @click.option("--language", default="en", metavar="CODE", help="Of the text and the pairs.")
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw the sweep: .png, .svg or .pdf.")
+@scheduler_option
 @json_option
 def vectors(paths: Sequence[Path], pairs: Sequence[Path], plot: Path | None, as_json: bool, **flags: Any) -> None:
     """Compare the learning laws on your text: cost, word similarity and time. Repeat --dimension and --eta to sweep."""
     from citebrief.evaluate.plot import blank_figure, draw
     from citebrief.evaluate.sweep import Grid, report, sweep
+    from citebrief.workers import on_scheduler
 
     if not all(0 < eta <= 1000 for eta in flags["etas"]):
         raise click.UsageError("--eta takes a number above 0, up to 1000.")
@@ -148,7 +151,7 @@ def vectors(paths: Sequence[Path], pairs: Sequence[Path], plot: Path | None, as_
     figure = blank_figure(plot) if plot else None
     skipped: list[Skipped] = []
     try:
-        with progress_display() as progress:
+        with on_scheduler(flags["scheduler"]), progress_display() as progress:
             found = sweep(_documents(paths, skipped, progress), grid, pairs, progress)
     finally:
         if skipped:

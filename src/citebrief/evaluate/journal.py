@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ class Journal:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self._texts: dict[str, str] = {}
+        self._unsaved: dict[str, str] = {}
         if path and path.exists():
             with naming("read", path):
                 lines = path.read_bytes().splitlines()
@@ -30,13 +31,25 @@ class Journal:
         """The text for each input. `write` gets the positions of the inputs that have none yet."""
         keys = [hashlib.sha256(json.dumps(given).encode()).hexdigest()[:32] for given in inputs]
         if missing := {key: n for n, key in enumerate(keys) if key not in self._texts}:
-            written = dict(zip(missing, write(list(missing.values())), strict=True))
-            self._texts |= written
-            self._append("".join("\n" + json.dumps({"key": key, "text": text}) for key, text in written.items()))
+            self.add(dict(zip(missing, write(list(missing.values())), strict=True)))
         return [self._texts[key] for key in keys]
 
-    def _append(self, lines: str) -> None:
-        if self._path:
+    def in_memory(self) -> "Journal":
+        """A copy for a worker, which hands what it writes back through `take_unsaved`."""
+        copy = Journal(None)
+        copy._texts = dict(self._texts)
+        return copy
+
+    def take_unsaved(self) -> dict[str, str]:
+        taken, self._unsaved = self._unsaved, {}
+        return dict(taken)
+
+    def add(self, written: Mapping[str, str]) -> None:
+        self._texts |= written
+        if not self._path:
+            self._unsaved |= written
+        elif written:
+            lines = "".join("\n" + json.dumps({"key": key, "text": text}) for key, text in written.items())
             with naming("write", self._path):
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 with self._path.open("a", encoding="utf-8") as file:

@@ -1,17 +1,21 @@
 """Run systems over a set of topics, and score what they write."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cache, partial
 from statistics import fmean
 
 from citebrief.errors import CitebriefError
 from citebrief.evaluate.case import Case, sentences_of
+from citebrief.evaluate.journal import Journal
 from citebrief.evaluate.rouge import METRICS, WORD, Score, rouge
 from citebrief.evaluate.systems import Runner, Setup, System
 from citebrief.evaluate.topics import Topic, TopicSet
 from citebrief.evaluate.uncertainty import interval, paired_p
 from citebrief.evaluate.wording import Sources, Wording, depends_on_context
 from citebrief.progress import Progress, silent
+from citebrief.workers import connected
 
 Predictions = Mapping[str, Mapping[str, str]]  # by system, then by topic
 
@@ -67,24 +71,63 @@ def evaluate_summaries(
     setup, predictions = setup or Setup(), predictions or {}
     parsed = {name: System.named(name, setup) for name in systems}
     _check(topics, systems, predictions)
-    runner = Runner(topics, setup, progress)
     rows: dict[str, list[Row]] = {name: [] for name in [*parsed, *predictions]}
     dependent: dict[str, bool] = {}
-    for done, topic in enumerate(topics.topics):
-        progress(f"Evaluating {topics.name}", done, len(topics.topics))
+    journal = Journal(setup.journal)
+    prepare = partial(_Scorer, topics, parsed, predictions, setup)
+    numbers = range(len(topics.topics))
+    with nullcontext() if setup.scheduler is None else connected(setup.scheduler) as cluster:
+        progress(f"Evaluating {topics.name}", 0, len(numbers))
+        if cluster:
+            outcomes = cluster.map(partial(prepare, journal.in_memory()), numbers)
+        else:
+            outcomes = map(prepare(journal, progress), numbers)
+        for done, scored in enumerate(outcomes, 1):
+            journal.add(scored.written)
+            for name, row in scored.rows.items():
+                rows[name].append(row)
+            dependent |= scored.dependent
+            progress(f"Evaluating {topics.name}", done, len(numbers))
+    return Results(topics.name, rows, 100 * sum(dependent.values()) / max(len(dependent), 1))
+
+
+@dataclass(frozen=True)
+class _Scored:
+    rows: dict[str, Row]  # by system
+    dependent: dict[str, bool]  # for each sentence of the documents
+    written: dict[str, str]  # what a journal in memory gained
+
+
+class _Scorer:
+    """Runs and scores every system on a topic. With a journal in memory, it can work on any machine."""
+
+    def __init__(
+        self,
+        topics: TopicSet,
+        systems: Mapping[str, System],
+        predictions: Predictions,
+        setup: Setup,
+        journal: Journal,
+        progress: Progress = silent,
+    ) -> None:
+        self._topics, self._systems, self._predictions, self._journal = topics, systems, predictions, journal
+        self._runner = Runner(topics, setup, journal, progress)
+        self._depends = cache(depends_on_context)  # topics share documents
+
+    def __call__(self, number: int) -> _Scored:
+        topic = self._topics.topics[number]
         case = Case(topic)
         sources = Sources(case)
-        written = [*runner.summaries(list(parsed.values()), case), *(given[topic.id] for given in predictions.values())]
-        for (name, found), text in zip(rows.items(), written, strict=True):
+        texts = dict(zip(self._systems, self._runner.summaries(list(self._systems.values()), case), strict=True))
+        rows = {}
+        for name, text in (texts | {name: given[topic.id] for name, given in self._predictions.items()}).items():
             wording = sources.wording(text)
             # On one line, as predictions mostly are: more lines would raise ROUGE-L.
-            summary = text if name in predictions else " ".join(text.split())
-            found.append(
-                Row(topic.id, summary, _score(summary, topic, topics), wording, 0 < topic.words < wording.words)
-            )
-        dependent |= {s: depends_on_context(s) for text in case.texts for s in text.sentences if s not in dependent}
-    progress(f"Evaluating {topics.name}", len(topics.topics), len(topics.topics))
-    return Results(topics.name, rows, 100 * sum(dependent.values()) / max(len(dependent), 1))
+            summary = text if name in self._predictions else " ".join(text.split())
+            over_budget = 0 < topic.words < wording.words
+            rows[name] = Row(topic.id, summary, _score(summary, topic, self._topics), wording, over_budget)
+        dependent = {sentence: self._depends(sentence) for text in case.texts for sentence in text.sentences}
+        return _Scored(rows, dependent, self._journal.take_unsaved())
 
 
 def _score(summary: str, topic: Topic, topics: TopicSet) -> dict[str, Score]:

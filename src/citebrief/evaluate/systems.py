@@ -34,6 +34,7 @@ class Setup:
     word2vec: Path | None = None
     relevance: Relevance | None = None
     journal: Path | None = None
+    scheduler: str | None = None  # of a Dask cluster, whose workers then take a topic each
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,10 @@ class System:
 
 
 class Runner:
-    def __init__(self, topics: TopicSet, setup: Setup, progress: Progress) -> None:
+    def __init__(self, topics: TopicSet, setup: Setup, journal: Journal, progress: Progress) -> None:
         self._setup, self._progress = setup, progress
         self._relevance = RelevanceModels(topics, setup.word2vec, setup.relevance)
-        self._journal = Journal(setup.journal)
+        self._journal = journal
 
     def summaries(self, systems: Sequence[System], case: Case) -> list[str]:
         """Each system's summary of one topic."""

@@ -3,6 +3,6 @@
 from citebrief.read.folders import discover
 from citebrief.read.formats import read_file, reader_signature
 from citebrief.read.model import Columns, Listing, Reading, SourceFile
-from citebrief.read.pool import read_files
+from citebrief.read.remote import read_files
 
 __all__ = ["Columns", "Listing", "Reading", "SourceFile", "discover", "read_file", "read_files", "reader_signature"]

@@ -9,12 +9,13 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from citebrief.machine import available_cores
 from citebrief.read import limits
-from citebrief.read.formats import FOUND_COLUMNS, READERS, failure, read_file, refusal, suffix_of
+from citebrief.read.formats import READERS, failure, read_file, refusal, suffix_of
 from citebrief.read.model import Columns, Reading, SourceFile
 
 # Small files of these kinds are read in less time than it takes to send them to a worker, by code that cannot crash.
@@ -26,27 +27,29 @@ AHEAD_BYTES = 256 * limits.MEGABYTE
 WORKER_COMMAND = (sys.executable, "-P", "-m", "citebrief.read.worker")
 
 
-def read_files(files: Sequence[SourceFile], columns: Columns = FOUND_COLUMNS) -> Iterator[Reading]:
+def read_here(files: Sequence[SourceFile], columns: Columns) -> Iterator[Reading]:
     """Read files in order, working a bounded distance ahead of the caller."""
-    waiting: deque[tuple[SourceFile, Future[Reading] | None]] = deque()
+    waiting: deque[tuple[SourceFile, Callable[[], Reading]]] = deque()
     position = bytes_ahead = 0
-    with contextlib.closing(_Pool(columns)) as pool:
+    with contextlib.closing(Pool(columns)) as pool:
         while waiting or position < len(files):
-            while position < len(files) and len(waiting) < AHEAD_FILES and bytes_ahead < AHEAD_BYTES:
-                file = files[position]
-                waiting.append((file, pool.submit(file) if _needs_worker(file) else None))
-                position, bytes_ahead = position + 1, bytes_ahead + file.size
-            file, future = waiting.popleft()
-            yield future.result() if future else read_file(file, columns)
+            first = position
+            while position < min(len(files), first + AHEAD_FILES - len(waiting)) and bytes_ahead < AHEAD_BYTES:
+                position, bytes_ahead = position + 1, bytes_ahead + files[position].size
+            # The largest first, or one that came last would run alone.
+            started = {n: pool.start(files[n]) for n in sorted(range(first, position), key=lambda n: -files[n].size)}
+            waiting += ((files[n], started[n]) for n in range(first, position))
+            file, result = waiting.popleft()
+            yield result()
             bytes_ahead -= file.size
 
 
-def _needs_worker(file: SourceFile) -> bool:
+def needs_worker(file: SourceFile) -> bool:
     suffix = suffix_of(file.id)
     return not refusal(suffix, file.size) and (READERS[suffix] not in SAFE_READERS or file.size > SMALL_BYTES)
 
 
-class _Pool:
+class Pool:
     """A thread and a process for each core, started on demand.
 
     multiprocessing would run the caller's script again, and its pools lose every pending file when one worker dies.
@@ -59,8 +62,11 @@ class _Pool:
         self._lock = threading.Lock()
         self._closed = False
 
-    def submit(self, file: SourceFile) -> Future[Reading]:
-        return self._threads.submit(self._read, file)
+    def start(self, file: SourceFile) -> Callable[[], Reading]:
+        """A function that gives the file's reading. A file that needs a worker is under way at once."""
+        if needs_worker(file):
+            return self._threads.submit(self._read, file).result
+        return partial(read_file, file, self._columns)
 
     def close(self) -> None:
         with self._lock:
@@ -95,7 +101,9 @@ class _Pool:
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-                    start_new_session=True,  # Ctrl-C reaches the parent alone, which then ends its workers
+                    # Ctrl-C reaches the parent alone, which then ends its workers. Windows needs the second way.
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
             return self._workers[threading.get_ident()]
 

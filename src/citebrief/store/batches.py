@@ -10,6 +10,7 @@ from citebrief.documents import Document
 from citebrief.machine import available_cores
 from citebrief.store.arrays import encode
 from citebrief.store.packing import Entry
+from citebrief.workers import current_cluster
 
 SEGMENT_SIZE = 12_000_000  # bytes of text: what a change to one file costs to analyse again
 _DOCUMENT_OVERHEAD = 100
@@ -58,6 +59,9 @@ def _split(entry: Entry, sizes: list[int]) -> Iterator[Batch]:
 
 def in_parallel(work: Callable[[Batch], T], todo: Iterable[Batch]) -> Iterator[T]:
     """Results in order, with a bounded number of batches in memory. NumPy lets go of the interpreter's lock."""
+    if cluster := current_cluster():
+        yield from cluster.map(lambda: work, todo)
+        return
     threads = min(available_cores(), _MOST_THREADS)
     running: deque[Future[T]] = deque()
     with ThreadPoolExecutor(threads) as pool:

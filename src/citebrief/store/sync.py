@@ -33,6 +33,7 @@ from citebrief.store.segment import Segment
 from citebrief.store.settings import IndexOptions, updated
 from citebrief.store.snapshot import Snapshot, load, open_snapshot
 from citebrief.store.sources import GIVEN, Sources, Survey, split_sources, survey
+from citebrief.text.ragged import Array
 
 RELEARN_SHARE = 0.1  # of the text must change before the word vectors are learned again
 ALWAYS_RELEARN = 500_000  # bytes; below this, learning costs too little to put off
@@ -66,7 +67,10 @@ def sync(
             if read_manifest(directory) != (current.last and current.last.manifest):
                 current = plan()
             changes = _Writer(directory, current, progress).commit()
-            return open_snapshot(directory), changes
+            del current  # with its memory maps: Windows removes no file that is mapped
+            snapshot = open_snapshot(directory)
+            sweep(directory, snapshot.manifest.files)
+            return snapshot, changes
     except OSError as error:
         raise CitebriefError(
             f"Cannot write the index in {directory}: {error.strerror or error}. "
@@ -131,7 +135,6 @@ class _Writer:
         )
         if not plan.last or manifest != plan.manifest:
             write_manifest(self.directory, manifest)
-        sweep(self.directory, manifest.files)
         stored, wanted = plan.stored, plan.wanted
         changed = sum(stamp not in ("", wanted.get(source, stamp)) for source, stamp in stored.items())
         return Changes(len(wanted.keys() - stored.keys()), changed, len(stored.keys() - wanted.keys()))
@@ -157,16 +160,12 @@ class _Writer:
             yield entry
 
     def _write(self, entries: Iterator[Entry], known: Collection[str]) -> dict[str, Segment]:
-        def store(batch: batches.Batch) -> tuple[str, bool]:
-            name = new_name("segment")
-            write_arrays(self.directory / name, pack_segment(batch.entries))
-            # Fresh sources come first. A segment that also holds older ones would double them on resuming.
-            return name, batch.whole and batch.entries[-1].source.id not in known
-
         names = []
-        for name, resumable in batches.in_parallel(store, batches.batches(entries)):
-            names.append(name)
-            if resumable:
+        for arrays, ended in batches.in_parallel(_pack, batches.batches(entries)):
+            names.append(new_name("segment"))
+            write_arrays(self.directory / names[-1], arrays)
+            # Fresh sources come first. A segment that also holds older ones would double them on resuming.
+            if ended is not None and ended not in known:
                 journal = {"base": sorted(self.plan.manifest.files), "segments": [*self.resumed, *names]}
                 replace_file(self.directory / JOURNAL, json.dumps(journal).encode())
         return {name: Segment(MappedArrays(self.directory / name)) for name in names}
@@ -180,7 +179,7 @@ class _Writer:
         due = self.drift > RELEARN_SHARE * size or (self.drift and size < ALWAYS_RELEARN)
         if due or not last or not manifest.vectors or manifest.settings.ties != self.plan.found.settings.ties:
             self.progress("Learning word vectors", 0, 0)
-            vectors, self.drift = learn_vectors(segments), 0
+            vectors, self.drift = learn_vectors(segments, self.plan.found.settings.ties), 0
         elif anything_removed and (remaining := pruned(last.vectors, segments)):
             vectors = remaining
         else:
@@ -188,6 +187,11 @@ class _Writer:
         name = new_name("vectors")
         write_arrays(self.directory / name, vectors)
         return name
+
+
+def _pack(batch: batches.Batch) -> tuple[dict[str, Array], str | None]:
+    """A segment's arrays, and the id of its last source unless that goes on in the next."""
+    return pack_segment(batch.entries), batch.entries[-1].source.id if batch.whole else None
 
 
 def _text_size(segments: Mapping[str, Segment]) -> int:

@@ -7,13 +7,13 @@ from scipy.sparse import csr_array, vstack
 
 from citebrief.vectors.corpus import Corpus, Matrix
 from citebrief.vectors.geometry import normalise
-from citebrief.vectors.windows import Windows
+from citebrief.vectors.windows import Windows, bands
 
 
 def desired_dot_products(corpus: Corpus) -> csr_array:
     """One pass over the text: a symmetric matrix of values from 0 to 1, for pairs of different words."""
     windows = Windows(corpus)
-    desired = vstack([windows.desired(band, corpus.size) for band in windows.bands(0, corpus.size)], format="csr")
+    desired = vstack([windows.desired(band, corpus.size) for band in bands(corpus, 0, corpus.size)], format="csr")
     desired.data[np.repeat(np.arange(corpus.size), np.diff(desired.indptr)) == desired.indices] = 0
     desired.eliminate_zeros()
     return desired

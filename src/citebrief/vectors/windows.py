@@ -1,7 +1,9 @@
 """The narrow window: which words stand next to each other. Counted a band of words at a time."""
 
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from itertools import pairwise
+from functools import partial
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -9,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 from citebrief.vectors.corpus import REACH, Corpus, Integers, Matrix
 from citebrief.vectors.geometry import STEPS, normalise, whitening
+from citebrief.workers import current_cluster
 
 CORE = 3_000  # the commonest words, on which the step is repeated
 CONTEXTS = 8_000  # the commonest words, which count as neighbours
@@ -28,12 +31,6 @@ class Windows:
             chunk = corpus.text[start : start + CHUNK]
             ends = np.cumsum(np.bincount(chunk, minlength=corpus.size), dtype=np.int32)
             self._chunks.append((start, np.argsort(chunk, kind="stable").astype(np.int32), np.insert(ends, 0, 0)))
-
-    def bands(self, first: int, last: int) -> list[range]:
-        """The words from `first` up to `last`, in runs that take about the same work."""
-        band = np.cumsum(self._corpus.counts[first:last]) // BAND
-        edges = [first, *(first + 1 + np.flatnonzero(np.diff(band))).tolist(), last]
-        return [range(start, stop) for start, stop in pairwise(edges) if start < stop]
 
     def desired(self, band: range, contexts: int) -> csr_array:
         """The desired dot products of a band's words with the `contexts` commonest words.
@@ -65,11 +62,28 @@ class Windows:
         return np.asarray(keys)
 
 
+def bands(corpus: Corpus, first: int, last: int) -> list[range]:
+    """The words from `first` up to `last`, in runs that take about the same work."""
+    band = np.cumsum(corpus.counts[first:last]) // BAND
+    edges = [first, *(first + 1 + np.flatnonzero(np.diff(band))).tolist(), last]
+    return [range(start, stop) for start, stop in pairwise(edges) if start < stop]
+
+
+def _counter(corpus: Corpus, contexts: int) -> Callable[[range], csr_array]:
+    return partial(Windows(corpus).desired, contexts=contexts)
+
+
 def learn_from_neighbours(corpus: Corpus, start: Matrix, pool: Executor) -> Matrix:
     """Repeat the step between the core words and their neighbours, then take it once for every other word."""
-    windows = Windows(corpus)
     core, contexts = min(CORE, corpus.size), min(CONTEXTS, corpus.size)
-    desired = vstack(list(pool.map(lambda band: windows.desired(band, contexts), windows.bands(0, core))))
+    inner, outer = bands(corpus, 0, core), bands(corpus, core, corpus.size)
+    counted: Iterator[csr_array]
+    if cluster := current_cluster():
+        counted = cluster.map(partial(_counter, corpus, contexts), inner + outer)
+    else:
+        count = _counter(corpus, contexts)
+        counted = pool.map(count, inner)
+    desired = vstack(list(islice(counted, len(inner))))
     if desired.nnz > core * contexts / 12:  # dense products are then the faster
         desired = desired.toarray()
     telling = corpus.counts[:contexts, None].astype(np.float32) ** -0.25  # a common neighbour says less
@@ -87,11 +101,11 @@ def learn_from_neighbours(corpus: Corpus, start: Matrix, pool: Executor) -> Matr
         known = moved.any(axis=1, keepdims=True)  # words without neighbours have nothing in common
         vectors[band.start : band.stop] = np.subtract(moved, mean, out=moved, where=known) @ evening
 
-    def move(band: range) -> None:
-        place(band, normalise(windows.desired(band, contexts) @ neighbours))
+    def move(band: range, wanted: csr_array) -> None:
+        place(band, normalise(wanted @ neighbours))
 
     place(range(core), words)
-    list(pool.map(move, windows.bands(core, corpus.size)))
+    list(map(move, outer, counted) if cluster else pool.map(lambda band: move(band, count(band)), outer))
     return normalise(vectors)
 
 

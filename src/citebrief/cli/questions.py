@@ -1,0 +1,83 @@
+"""`ask --questions FILE`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from citebrief.cli.options import current_index, note_skipped
+from citebrief.cli.terminal import counted, note, printable, progress_display
+from citebrief.errors import CitebriefError
+
+if TYPE_CHECKING:
+    from citebrief.brief import Brief, BriefOptions
+
+questions_option = click.option(
+    "--questions",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Answer each line of this text file. Give no QUESTION then.",
+)
+
+
+def answer_each(path: Path, options: BriefOptions, flags: Mapping[str, Any]) -> bool:
+    """Print each brief as soon as it is written. True if any question was answered."""
+    from citebrief.brief.batch import compose_each
+
+    questions = _read_questions(path)
+    index, where = current_index(flags)
+    answered = 0
+    started: list[Brief] = []
+    with progress_display() as progress:
+
+        def until_the_first(stage: str, done: int, total: int) -> None:
+            if not started:
+                progress(stage, done, total)
+
+        briefs = compose_each(
+            questions, index.searcher, index.directory, options, where, flags["scheduler"], until_the_first
+        )
+        started += islice(briefs, 1)
+    with closing(briefs):
+        for question, brief in zip(questions, chain(started, briefs), strict=True):
+            _print(question, brief, flags)
+            answered += brief.answered
+    note(f"Answered {answered:,} of {counted(len(questions), 'question')}.")
+    note_skipped(index, flags)
+    return answered > 0
+
+
+def _read_questions(path: Path) -> list[str]:
+    from citebrief.brief.composing import checked_question
+    from citebrief.read.clean import clean, decode
+
+    questions, place = [], str(path)
+    try:
+        for number, line in enumerate(clean(decode(path.read_bytes())).split("\n"), 1):
+            place = f"{path}, line {number}"
+            if line.strip():
+                questions.append(checked_question(line))
+    except CitebriefError as error:
+        raise CitebriefError(f"{place}: {error}") from error
+    if not questions:
+        raise CitebriefError(f"{path} holds no questions. Write one on each line.")
+    return questions
+
+
+def _print(question: str, brief: Brief, flags: Mapping[str, Any]) -> None:
+    from citebrief.brief.rendering import as_dict, as_markdown, escaped
+    from citebrief.cli.brief_output import print_sentences, print_sources
+
+    if flags["as_json"]:
+        click.echo(json.dumps({"question": question} | as_dict(brief)).replace("\x7f", "\\u007f"))
+    elif flags["markdown"]:
+        click.echo(f"## {escaped(question)}\n\n{as_markdown(brief, flags['quotes'])}")
+    else:
+        click.echo(click.style(printable(question), bold=True) + "\n")
+        print_sources(brief, print_sentences(brief.sentences), flags["quotes"])
+        click.echo()
