@@ -40,6 +40,18 @@ def test_line_end_hyphens(tmp_path, first, second, joined):
     assert only(tmp_path, "a.pdf", pdf(block(first, second))).text == joined
 
 
+@pytest.mark.parametrize("space", [150, 167, 190])
+def test_the_words_of_a_squeezed_line_stay_apart(tmp_path, space):
+    line = "the daily package management such as moving CDs in machines for whom it is meant"
+
+    def squeezed(canvas):
+        canvas.setFont("Times-Roman", 10)
+        # As TeX draws a line: with distances between the words, and no space characters.
+        canvas.addLiteral(f"BT 72 700 Td [{f' -{space} '.join(f'({word})' for word in line.split())}] TJ ET")
+
+    assert only(tmp_path, "a.pdf", pdf(squeezed)).text == line
+
+
 def test_a_word_broken_over_a_page(tmp_path):
     document = only(tmp_path, "a.pdf", pdf(block("They sold the manu-"), block("script in May.")))
     assert document.text == "They sold the manuscript in May."
@@ -168,6 +180,24 @@ def test_scans_and_pictures_go_through_ocr_offline(tmp_path, monkeypatch):
     document = only(tmp_path, "a.pdf", pdf(text, text, scanned("The ferry was moored at\nthe north quay.")))
     assert label_of(document, "The ferry was moored at the north quay.") == "p. 3"
     assert only(tmp_path, "a.PNG", to_bytes(picture("Keep the gate shut."), format="PNG")).text == "Keep the gate shut."
+
+
+def test_a_stamped_scan_inside_a_scaled_form_is_not_lost(tmp_path, monkeypatch):
+    def stamped(canvas):
+        canvas.beginForm("scan")
+        canvas.drawImage(ImageReader(picture("Rent is due.")), 0, 0, 6.12, 7.92)
+        canvas.endForm()
+        canvas.drawString(72, 20, "Received 3 March")
+        canvas.scale(100, 100)
+        canvas.doForm("scan")
+
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    assert "needs OCR" in read(tmp_path, "a.pdf", pdf(stamped)).skipped[0].reason
+
+
+def test_a_title_cut_in_the_middle_of_a_character_costs_no_text(tmp_path):
+    file = pdf(block("Rent is due."), prepare=lambda canvas: canvas.setTitle("0123456789ab"))
+    assert only(tmp_path, "a.pdf", file.replace(b"(0123456789ab)", b"<FEFF0041D83D>")).text == "Rent is due."
 
 
 def test_without_ocr_the_reason_has_the_install_command(tmp_path, monkeypatch):

@@ -15,6 +15,11 @@ FRENCH = "Le garçon a déjà payé 30 € à l’hôtel, près de la forêt où
     [
         *((name, FRENCH) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")),
         ("cp1251", "Совет директоров утвердил новый план ремонта моста через реку в следующем году."),
+        *((name, "Совет директоров утвердил новый план ремонта моста.") for name in ("koi8-r", "cp866", "utf-16-le")),
+        ("cp1250", "Zarząd zatwierdził nowy plan remontu mostu przez rzekę w przyszłym roku."),
+        ("cp949", "새 다리는 내년 봄에 완공될 예정입니다."),
+        ("big5", "新的大橋將在明年春天完工，工程目前進展順利。"),
+        ("euc_jp", "来年の春に新しい橋が完成する予定です。"),
         ("shift_jis", "来年の春に新しい橋が完成する予定です。工事は順調に進んでいます。"),
         ("gb18030", "新的大桥将在明年春天完工，工程目前进展顺利，市民对此表示欢迎。"),
     ],
@@ -22,6 +27,18 @@ FRENCH = "Le garçon a déjà payé 30 € à l’hôtel, près de la forêt où
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(tmp_path, encoding, text, ending):
     assert paragraphs(tmp_path, "NOTE.TXT", f"{text}{ending * 2}{text}".encode(encoding)) == [text, text]
+
+
+@pytest.mark.parametrize("opening", ["", "The board met on Monday and agreed the budget for the coming year. " * 8])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("We met at the café on Monday.", "A naïve approach won’t work.", "© 2020 Acme Ltd.", "Add ½ cup of sugar."),
+        *("Dose: 5 µg per day", "Die Straße ist gesperrt.", "The fee is £50 per person.", "Señor Peña called."),
+    ],
+)
+def test_windows_text_with_few_accents(tmp_path, opening, text):
+    assert only(tmp_path, "a.txt", (opening + text).encode("cp1252")).text == opening + text
 
 
 def test_text_is_cleaned(tmp_path):

@@ -19,6 +19,12 @@ SPECIAL = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\xa0\xad\u2000-\u200b\u200e-\u2011\u2028-\u202f\u205f\u2060\u2066-\u2069"
     "\ud800-\udfff\ufb00-\ufb06\ufeff\ufffc\ufffe\uffff]"
 )
+# Those in everyday use. Among all that chardet knows, a rare one often fits a few accented letters better.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
+    *(f"cp{page}" for page in (866, 874, 932, 949, *range(1250, 1259))),
+    *("mac-roman", "koi8-r", "koi8-u", "gb18030", "big5hkscs", "euc_jis_2004", "shift_jis_2004", "iso2022_jp_2"),
+)
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 # What programs fill in when the author gave no title.
 NO_TITLE = re.compile(
@@ -32,7 +38,7 @@ def decode(data: bytes) -> str:
     """The text in some bytes, in whichever encoding they were saved."""
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True, compat_names=False)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
         raise UnreadableError("holds binary data, not text")
     return data.decode(encoding, errors="replace")

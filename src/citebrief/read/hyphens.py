@@ -1,8 +1,11 @@
 """Whether a hyphen at the end of a line belongs to the word."""
 
+import gzip
+import json
 import re
 from collections.abc import Container
 from functools import cache
+from importlib.resources import files
 
 PUNCTUATION = "\"'“”‘’()[]{}.,;:!?"
 BROKEN_END = re.compile(r"[\w-]{1,60}-$")
@@ -34,7 +37,7 @@ class Hyphens:
 
 @cache
 def _english() -> Container[str]:
-    from spellchecker import SpellChecker
-
-    words: Container[str] = SpellChecker().word_frequency.dictionary
+    # The file, since building a SpellChecker from it takes longer than reading most PDFs.
+    packed = files("spellchecker").joinpath("resources", "en.json.gz").read_bytes()
+    words: Container[str] = json.loads(gzip.decompress(packed))
     return words

@@ -1,6 +1,7 @@
 """Text in pictures, read on this computer by the models that come with the `ocr` extra."""
 
 import importlib.util
+import os
 from functools import cache
 from statistics import median
 from typing import TYPE_CHECKING, Any
@@ -49,6 +50,7 @@ def recognize(image: "Image") -> list[Line]:
 
 @cache
 def _engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when ONNX Runtime loads
     threads = min(available_cores(), 4)  # other workers want cores too
     settings = {"Global.log_level": "critical", "EngineConfig.onnxruntime.intra_op_num_threads": threads}
     return require("rapidocr", "ocr").RapidOCR(params=settings)

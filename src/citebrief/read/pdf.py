@@ -3,7 +3,9 @@
 import math
 import re
 import threading
+from collections.abc import Callable
 from contextlib import closing, suppress
+from typing import TypeVar
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -23,14 +25,15 @@ UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 STAMP_CHARACTERS = 200  # a scan may carry this much real text: a stamp, a page number
 SCAN_SHARE = 0.5  # of the page, covered by pictures
 OCR_DPI = 200
+Key = TypeVar("Key")
 
 
 def read(content: Content) -> Found:
     """One document, with a place for each page."""
     lost: dict[str, list[int]] = {}
     with PDFIUM, closing(_open(content.data)) as pdf:
-        title, date = (pdf.get_metadata_value(key) for key in ("Title", "CreationDate"))
-        pages = [Page(index + 1, pdf.get_page_label(index), 0, []) for index in range(len(pdf))]
+        title, date = (_string(pdf.get_metadata_value, key) for key in ("Title", "CreationDate"))
+        pages = [Page(index + 1, _string(pdf.get_page_label, index), 0, []) for index in range(len(pdf))]
         for page in pages:
             with suppress(pdfium.PdfiumError):  # it stays without lines, and is reported below
                 _read_text_layer(pdf, page)
@@ -62,6 +65,13 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         raise
 
 
+def _string(get: Callable[[Key], str], key: Key) -> str:
+    try:
+        return get(key)
+    except UnicodeDecodeError:  # pypdfium2 decodes strictly, and programs cut titles in the middle of a character
+        return ""
+
+
 def _read_text_layer(pdf: pdfium.PdfDocument, page: Page) -> None:
     source = pdf[page.number - 1]
     # What was typed into a form or a text box is no part of the page until the page is flattened.
@@ -87,11 +97,8 @@ def _read_picture(pdf: pdfium.PdfDocument, page: Page, among_text: bool) -> str:
     """Put a page with little or no text through OCR if it may be a scan. Returns the reason if its text is lost."""
     with closing(pdf[page.number - 1]) as source:
         objects = list(source.get_objects())
-        boxes = (item.get_bounds() for item in objects if item.type == raw.FPDF_PAGEOBJ_IMAGE)
-        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes) / math.prod(
-            source.get_size()
-        )
-        if page.lines and covered < SCAN_SHARE:
+        covered = sum(_area(item) for item in objects if item.type == raw.FPDF_PAGEOBJ_IMAGE)
+        if page.lines and covered < SCAN_SHARE * math.prod(source.get_size()):
             return ""
         if not objects:
             return "no text"
@@ -104,6 +111,12 @@ def _read_picture(pdf: pdfium.PdfDocument, page: Page, among_text: bool) -> str:
         if _characters(seen) > 1.2 * _characters(page.lines):
             page.lines, page.height = [line.scaled(1 / scale) for line in seen], source.get_height()
     return "" if page.lines else "no text"
+
+
+def _area(item: pdfium.PdfObject) -> float:
+    """A picture is a unit square under its own matrix and that of each form around it, which its bounds leave out."""
+    matrix = item.get_matrix()
+    return float(abs(matrix.a * matrix.d - matrix.b * matrix.c)) * (_area(item.container) if item.container else 1)
 
 
 def _characters(lines: list[Line]) -> int:

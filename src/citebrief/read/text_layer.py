@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -12,6 +13,9 @@ from citebrief.read.layout import Line
 LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?[\ufffe\x02]?")  # U+FFFE: a line-end hyphen
 WORD = re.compile(r"\S+(?: \.(?!\S))*")  # a row of dots is one word
 GAP_EMS = 0.9  # more than a space: the next column or cell
+TIGHT_EMS = (0.13, 0.2)  # spaces this narrow are those of a squeezed line, and PDFium misses some
+LETTER_PAIR = re.compile(r"[^\W\d_](?=[^\W\d_])")
+INNER_SPACE = re.compile(r"(?<=\w\w) (?=\w\w)")
 
 
 class TextLayer:
@@ -45,9 +49,25 @@ class TextLayer:
         for start, end in spans:
             size, baseline = self._type_at(start, end)
             for first, last in self._pieces(start, end, size):
-                text = self._text[first:last].replace("\ufffe", "-").replace("\x02", "-")
+                text = self._spaced(first, last, size).replace("\ufffe", "-").replace("\x02", "-")
                 lines.append(Line(text, *self._extent(first, last), baseline - page_top, size))
         return lines, page_bottom - page_top
+
+    def _spaced(self, start: int, end: int, size: float) -> str:
+        """A piece's text, with a space wherever two letters stand as far apart as its words do."""
+        space = INNER_SPACE.search(self._text, (start + end) // 2, end) if self._cos == 1 else None
+        width = self._gap(space.start() - 1, space.end()) if space else 0
+        if not TIGHT_EMS[0] * size < width < TIGHT_EMS[1] * size:
+            return self._text[start:end]
+        pairs = LETTER_PAIR.finditer(self._text, start, end)
+        cuts = [pair.end() for pair in pairs if abs(self._gap(pair.start(), pair.end()) - width) < 0.1 * width]
+        return " ".join(self._text[first:last] for first, last in pairwise([start, *cuts, end]))
+
+    def _gap(self, before: int, after: int) -> float:
+        first, last = self._boxes
+        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[before], first)
+        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[after], last)
+        return float(last.left - first.right)
 
     def _down(self, x: float, y: float) -> float:
         return x * self._sin - y * self._cos
