@@ -31,7 +31,7 @@ def serve(port: int | None, no_browser: bool, **flags: Any) -> None:
     from citebrief.web.live import LiveIndex
     from citebrief.web.server import Server
 
-    server = Server(LiveIndex(*_collection(flags)), port)
+    server = Server(LiveIndex(*_collection(flags), flags["scheduler"]), port)
     click.echo(server.access.link)
     note("Anyone on this computer who has that link can read these documents. Press Ctrl-C to stop.")
     if not no_browser:
@@ -54,7 +54,7 @@ def mcp(**flags: Any) -> None:
 
     def current() -> Index:
         with updating:
-            return Index.build(directory, paths or None, options=options)
+            return Index.build(directory, paths or None, options=options, scheduler=flags["scheduler"])
 
     def get_ahead() -> None:
         with contextlib.suppress(CitebriefError, OSError):  # the first call meets it again, and reports it

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -56,21 +56,19 @@ class Edition:
             return self._themes[k]
 
     def map(self) -> str:
-        from citebrief.organize import map_html
-
         themes = self.themes()
         with self._organizing:
-            return map_html(self.index.searcher, themes)
+            return self.index.map(themes)
 
 
 class LiveIndex:
-    def __init__(self, directory: Path, paths: list[Path], options: IndexOptions) -> None:
+    def __init__(self, directory: Path, paths: list[Path], options: IndexOptions, scheduler: str | None = None) -> None:
         """Raises at once if a path cannot be read, or the stored index is damaged."""
         self.directory = directory.absolute()
         self.edition: Edition | None = None
         self.step: Step | None = Step("Looking for changes")
         self.error: str | None = None
-        self._build = partial(_build, self.directory, paths or None, options)
+        self._build = partial(Index.build, self.directory, paths or None, options=options, scheduler=scheduler)
         self._updated_at = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._follow, name="watch", daemon=True)
@@ -129,7 +127,7 @@ class LiveIndex:
 
     def _update(self, files: Mapping[str, SourceFile]) -> None:
         self._note("Looking for changes", 0, 0)
-        run_apart(self._build, "Indexing", self._note)
+        run_apart(partial(_in_background, self._build), "Indexing", self._note)
         index = Index.open(self.directory)
         self.settings, last = _settings(index), self.edition
         if last and last.index.searcher.snapshot.manifest == index.searcher.snapshot.manifest:
@@ -153,7 +151,7 @@ def _settings(index: Index) -> Settings:
     return index.searcher.snapshot.manifest.settings
 
 
-def _build(directory: Path, paths: list[Path] | None, options: IndexOptions, progress: Progress) -> None:
+def _in_background(build: Callable[..., Index], progress: Progress) -> None:
     if sys.platform != "win32":
         os.nice(5)  # someone is waiting for each search and brief
     last_stage, last_time = "", 0.0
@@ -164,4 +162,4 @@ def _build(directory: Path, paths: list[Path] | None, options: IndexOptions, pro
             last_stage, last_time = stage, time.monotonic()
             progress(stage, done, total)
 
-    Index.build(directory, paths, options=options, progress=now_and_then)
+    build(progress=now_and_then)

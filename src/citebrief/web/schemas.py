@@ -13,7 +13,7 @@ from citebrief.errors import CitebriefError
 from citebrief.search import Hit, RelatedWord
 from citebrief.web.live import Edition, Step
 
-Short = Annotated[str, Field(max_length=1000)]
+Short = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
 
 
 class Filtered(BaseModel):

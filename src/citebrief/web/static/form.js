@@ -1,5 +1,6 @@
 // The question box, its options and the filter.
 
+import { get } from "./api.js";
 import { $, fill, h } from "./dom.js";
 import { FILTER, go, link, route } from "./route.js";
 
@@ -28,9 +29,16 @@ export function showForm(state) {
 }
 
 function condition(state, key) {
-  const text = `${NAMES[key]} ${state[key]}`;
+  const text = h("bdi", {}, `${NAMES[key]} ${state[key]}`);
+  if (key === "theme") nameTheme(text, state.theme);
   const href = link({ ...state, [key]: "" });
-  return h("a.chip.set", { href, "aria-label": `${text}: remove this condition` }, text, h("span", {}, "×"));
+  return h("a.chip.set", { href }, text, h("span", { role: "img", "aria-label": "remove this condition" }, "×"));
+}
+
+/** As documents change, a number may come to mean another theme. Its label shows which. */
+async function nameTheme(text, number) {
+  const { themes } = await get("themes").catch(() => ({ themes: [] })); // the view reports any failure
+  text.append(...themes.filter((theme) => theme.number === Number(number)).map((theme) => `: ${theme.label}`));
 }
 
 export function offerLanguages(codes) {
