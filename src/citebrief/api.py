@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -13,17 +13,24 @@ from citebrief.documents import Document
 from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Hit, RelatedWord, Searcher, searcher_for
 from citebrief.search.ranking import Feedback, Request, search
+from citebrief.search.ties import Suggestion, TieWord, suggest_ties, unknown_tie_words
 from citebrief.store.report import Changes, Report, report_on
 from citebrief.store.settings import IndexOptions
 from citebrief.store.snapshot import Snapshot, open_snapshot
 from citebrief.store.sources import Sources
 from citebrief.store.sync import sync
+from citebrief.store.themes import prune
+from citebrief.store.tie_files import read_ties
 from citebrief.text.ragged import Array
+from citebrief.workers import on_scheduler
 
 if TYPE_CHECKING:
     from citebrief.brief import Brief, BriefStream
+    from citebrief.organize import Cluster
+    from citebrief.organize.routing import Router
+    from citebrief.organize.tags import Tagger, Vocabulary
 
-__all__ = ["Feedback", "Filter", "Index", "IndexOptions", "ask", "ask_stream"]
+__all__ = ["Feedback", "Filter", "Index", "IndexOptions", "ask", "ask_stream", "read_ties"]
 
 
 class Index:
@@ -42,14 +49,19 @@ class Index:
         ties: Iterable[Mapping[str, str]] | None = None,
         *,
         options: IndexOptions | None = None,
+        scheduler: str | None = None,
         progress: Progress = silent,
     ) -> Index:
         """Create the index, or bring it up to date.
 
         Files and folders add to those that it remembers. Documents replace those that it was given before.
+        With the address of a Dask `scheduler`, its workers read, analyse and count.
         """
         path = Path(directory).expanduser().absolute()
-        return cls(path, *sync(path, sources, options or IndexOptions(), ties, progress))
+        with on_scheduler(scheduler):
+            snapshot, changes = sync(path, sources, options or IndexOptions(), ties, progress)
+        prune(path, snapshot)
+        return cls(path, snapshot, changes)
 
     @classmethod
     def open(cls, directory: str | PathLike[str]) -> Index:
@@ -93,11 +105,54 @@ class Index:
         """The words that the documents use most like this one."""
         return self.searcher.space.related(word, k, Filter(language=language).language)
 
+    def suggest_ties(self, k: int = 50, language: str | None = None) -> list[Suggestion]:
+        """The words whose translation would help search across languages most."""
+        return suggest_ties(self.searcher, k, Filter(language=language).language)
+
+    def unknown_tie_words(self) -> list[TieWord]:
+        """The words and phrases of the ties that the documents do not use."""
+        return unknown_tie_words(self.searcher.snapshot)
+
     def export_vectors(self, path: str | PathLike[str]) -> None:
         """Write the word vectors in word2vec's format: binary if the name ends in `.bin`, and text otherwise."""
         from citebrief.vectors import write_word2vec
 
         write_word2vec(Path(path), *self.searcher.space.words_and_vectors())
+
+    def router(
+        self,
+        examples: Mapping[str, Iterable[str | Document]] | None = None,
+        *,
+        profiles: Mapping[str, str] | None = None,
+        threshold: float = 0.5,
+    ) -> Router:
+        """Learn labels from the ids or Documents that have them, or else from a standing query for each."""
+        from citebrief.organize.routing import make_router
+
+        return make_router(self.searcher, examples, profiles, threshold)
+
+    def tags(self, doc_id: str, k: int = 5, vocabulary: Vocabulary | None = None) -> list[str]:
+        """The document's most telling words and phrases, or the terms of the vocabulary that fit it."""
+        return next(self.tagger.tags([doc_id], k, vocabulary))
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        """Tags many documents at a time."""
+        from citebrief.organize.tags import Tagger
+
+        return Tagger(self.searcher)
+
+    def cluster(self, k: int | None = None, *, where: Filter = EVERYTHING) -> list[Cluster]:
+        """The themes, the largest first: k of them, or as many as fit best."""
+        from citebrief.organize import cluster
+
+        return cluster(self.searcher, k, where)
+
+    def map(self, clusters: Sequence[Cluster] | None = None, labels_only: bool = False) -> str:
+        """A self-contained HTML page. It holds the documents' text, unless `labels_only` is set."""
+        from citebrief.organize import map_html
+
+        return map_html(self.searcher, self.cluster() if clusters is None else clusters, labels_only)
 
     def ask(self, question: str, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
         """A cited brief that answers the question. The options are those of `ask_stream`."""
@@ -115,6 +170,22 @@ class Index:
     ) -> BriefStream:
         """Each sentence as soon as it is final, then `.result()`. `model` and `relevance` go to `BriefOptions`."""
         return _compose(question, self.searcher, where, progress, words=words, extractive=extractive, **options)
+
+    def ask_each(
+        self,
+        questions: Iterable[str],
+        *,
+        where: Filter = EVERYTHING,
+        scheduler: str | None = None,
+        progress: Progress = silent,
+        **options: Any,
+    ) -> Iterator[Brief]:
+        """A brief for each question, in order. With the address of a Dask `scheduler`, its workers write them."""
+        from citebrief.brief import BriefOptions
+        from citebrief.brief.batch import compose_each
+
+        chosen = BriefOptions(**options)
+        return compose_each(questions, self.searcher, self.directory, chosen, where, scheduler, progress)
 
     def summarize(self, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
         """A cited brief of the documents, with no question."""

@@ -113,6 +113,7 @@ def _describe(report: Report, with_skipped: bool) -> str:
         "Index": f"{report.directory} ({_size(report.size)})",
         "Holds": f"{counted(report.documents, 'document')}, {counted(report.passages, 'passage')}",
         "Languages": ", ".join(f"{code} ({count:,})" for code, count in report.languages.items()),
+        "Ties": f"{report.ties:,}" if report.ties else "",
         "Include": ", ".join(report.include),
         "Exclude": ", ".join(report.exclude),
         "Columns": "; ".join(f"{role}: {name}" for role, name in columns.items() if name),

@@ -11,16 +11,35 @@ import click
 from citebrief.cli.briefs import ask, summarize
 from citebrief.cli.evaluate import evaluate
 from citebrief.cli.indexing import forget, index, status
+from citebrief.cli.organizing import cluster, map_command, tags
+from citebrief.cli.routing import route
 from citebrief.cli.searching import related, search
 from citebrief.cli.serving import mcp, serve
 from citebrief.cli.terminal import note
+from citebrief.cli.ties import ties
 from citebrief.errors import CitebriefError
 
 ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 
 @click.group(
-    commands=[ask, summarize, search, related, index, status, forget, serve, mcp, evaluate],
+    commands=[
+        ask,
+        summarize,
+        search,
+        related,
+        ties,
+        route,
+        tags,
+        cluster,
+        map_command,
+        index,
+        status,
+        forget,
+        serve,
+        mcp,
+        evaluate,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 @click.version_option(package_name="citebrief")

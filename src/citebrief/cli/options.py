@@ -11,6 +11,7 @@ def ask(question: str, **flags: Any) -> None:
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -33,7 +34,18 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]
     return decorate
 
 
+def _one_format(context: click.Context, _: click.Parameter, chosen: bool) -> bool:
+    if chosen and (context.params.get("as_csv") is True or context.params.get("as_json") is True):
+        raise click.UsageError("Choose one of --csv and --json.")
+    return chosen
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+output_options = _together(
+    click.option("--csv", "as_csv", is_flag=True, callback=_one_format, help="Print CSV."),
+    click.option("--json", "as_json", is_flag=True, callback=_one_format, help="Print JSON."),
+)
 location_options = _together(
     click.argument("paths", nargs=-1, metavar="PATH..."),
     click.option("--index", "directory", metavar="DIR", help="Keep the index here, not in your cache directory."),
@@ -45,6 +57,8 @@ collection_options = _together(
     click.option("--id-column", metavar="NAME", help="The column that names a row. Remembered."),
     click.option("--text-column", multiple=True, metavar="NAME", help="A column of text. Remembered."),
     click.option("--date-column", metavar="NAME", help="The column of dates. Remembered."),
+    click.option("--ties", multiple=True, metavar="FILE", help="Words that translate each other. Remembered."),
+    scheduler_option,
 )
 filter_options = _together(
     click.option("--path", "only_paths", multiple=True, metavar="GLOB", help="Only from this file, folder or glob."),
@@ -52,6 +66,7 @@ filter_options = _together(
     click.option("--since", metavar="DATE", help="Only documents dated then or later: 2024, 2024-03 or 2024-03-31."),
     click.option("--until", metavar="DATE", help="Only documents dated then or earlier."),
     click.option("--where", "conditions", multiple=True, metavar="KEY=VALUE", help="Only with this metadata."),
+    click.option("--cluster", "theme", metavar="NUMBER", help="Only this theme, as `cluster` last numbered them."),
 )
 
 
@@ -83,7 +98,24 @@ def current_index(flags: Mapping[str, Any]) -> tuple[Index, Filter]:
         reset=flags.get("reset", False),
     )
     with progress_display() as progress:
-        return Index.build(directory, flags["paths"] or None, options=options, progress=progress), where
+        paths, scheduler = flags["paths"] or None, flags.get("scheduler")
+        index = Index.build(directory, paths, _ties(flags), options=options, scheduler=scheduler, progress=progress)
+    if flags.get("ties") and (unknown := index.unknown_tie_words()):
+        shown = ", ".join(f"{entry.word} ({entry.language})" for entry in unknown[:5])
+        more = ", and more: see `citebrief ties unknown`" if len(unknown) > 5 else ""
+        note(f"The documents do not use {counted(len(unknown), 'tie word')}: {shown}{more}.")
+    if flags.get("theme") is not None:
+        from citebrief.organize.numbering import theme_members
+
+        where = replace(where, doc_ids=theme_members(index.directory, index.searcher, flags["theme"]))
+    return index, where
+
+
+def require_documents(index: Index, where: Filter) -> None:
+    """Stop, with no answer, if there is nothing to work on."""
+    if not index.searcher.count_documents(where):
+        note("No document passes the filter." if len(index.searcher.snapshot) else "There is no document.")
+        raise click.exceptions.Exit(1)
 
 
 def status_command(flags: Mapping[str, Any]) -> str:
@@ -96,6 +128,15 @@ def note_skipped(index: Index, flags: Mapping[str, Any]) -> None:
     if count := len({entry.path for entry in index.searcher.skipped}):
         verb = "was" if count == 1 else "were"
         note(f"{counted(count, 'file')} {verb} skipped, wholly or in part: see `{status_command(flags)}`.")
+
+
+def _ties(flags: Mapping[str, Any]) -> list[Mapping[str, str]] | None:
+    """None keeps the remembered ties."""
+    if not flags.get("ties"):
+        return [] if flags.get("clear_ties") else None
+    from citebrief.api import read_ties
+
+    return [tie for path in flags["ties"] for tie in read_ties(path)]
 
 
 def _filter(flags: Mapping[str, Any]) -> Filter:

@@ -24,7 +24,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\u
 
 def discover(root: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> Listing:
     """List the files under `root` that match an `include` pattern, if there is any, and no `exclude` pattern."""
-    walk = _Walk(root, _patterns(include), _patterns(exclude))
+    walk = _Walk(root, glob_pattern(include), glob_pattern(exclude))
     try:
         walk.start()
     except OSError as error:
@@ -45,7 +45,7 @@ def cause(error: OSError) -> str:
     return (error.strerror or type(error).__name__).lower()
 
 
-def _patterns(globs: Sequence[str]) -> re.Pattern[str] | None:
+def glob_pattern(globs: Sequence[str]) -> re.Pattern[str] | None:
     """Match "/" + a relative path if a glob names it or a folder above it, at any depth unless it starts with "/"."""
     choices = []
     for glob in globs:
@@ -53,6 +53,8 @@ def _patterns(globs: Sequence[str]) -> re.Pattern[str] | None:
         for form in {glob, glob.replace("**/", "")}:
             anchored = form if form.startswith("/") else f"*/{form}"
             choices += [fnmatch.translate(anchored), fnmatch.translate(f"{anchored}/*")]
+        literal = re.escape(glob) if glob.startswith("/") else f".*/{re.escape(glob)}"
+        choices.append(rf"{literal}(?:/|\Z)")  # a name may hold brackets
     return re.compile("|".join(choices), re.IGNORECASE) if choices else None
 
 

@@ -5,10 +5,13 @@ from typing import Literal
 import numpy as np
 
 from citebrief.search.query import Phrase
+from citebrief.store.learning import is_mixed
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, find_sorted, ranges
+from citebrief.text.stems import tokens_in_a_word
 
 K1, B = 1.5, 0.65
+_FURTHER_TRANSLATION = 0.3
 
 
 def length_norms(lengths: Array) -> Array:
@@ -17,12 +20,20 @@ def length_norms(lengths: Array) -> Array:
     return norms
 
 
+def _evened(snapshot: Snapshot, level: str) -> Array:
+    """Lengths in words, so that text indexed by characters and their pairs does not count as longer."""
+    lengths = snapshot.joined("passage.lengths", np.int32).astype(np.float32)
+    for language in snapshot.languages:
+        lengths[snapshot.passage_languages == language.encode()] /= tokens_in_a_word(language)
+    return lengths if level == "passage" else np.add.reduceat(lengths, snapshot.document_passages[:-1])
+
+
 class Bm25:
     """Weights are worked out at query time, since the statistics change whenever any segment does."""
 
     def __init__(self, snapshot: Snapshot, level: Literal["document", "passage"]) -> None:
         lengths = snapshot.joined(f"{level}.lengths", np.int32)
-        all_norms = length_norms(lengths)
+        all_norms = length_norms(_evened(snapshot, level) if is_mixed(snapshot.languages) else lengths)
         firsts = snapshot.first_documents if level == "document" else snapshot.first_passages
         self._postings = [
             (numbers, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], norms)
@@ -31,7 +42,7 @@ class Bm25:
             )
         ]
 
-    def scores(self, terms: Array, weights: Array) -> Array:
+    def scores(self, terms: Array, weights: Array, senses: Array | None = None) -> Array:
         """The score of every document or passage. The weights include the terms' IDF."""
         parts = []
         for numbers, offsets, all_rows, all_counts, norms in self._postings:
@@ -42,8 +53,18 @@ class Bm25:
             cells = ranges(starts, lengths)
             rows, counts = all_rows[cells].astype(np.intp), all_counts[cells].astype(np.float32)
             gains = weights.repeat(lengths) * (counts / (counts + norms[rows]))
+            if senses is not None:
+                gains = _best_of_each_sense(gains, rows, senses.repeat(lengths))
             parts.append(np.bincount(rows, gains, len(norms)).astype(float, copy=False))
         return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0), *parts])
+
+
+def _best_of_each_sense(gains: Array, rows: Array, senses: Array) -> Array:
+    """A text that has several translations of one word still has only that word: all but the best count less."""
+    cells = np.unique(rows * (senses.max(initial=0) + 1) + senses, return_inverse=True)[1]
+    most = np.zeros(len(cells))
+    np.maximum.at(most, cells, gains)
+    return np.where(gains < most[cells], _FURTHER_TRANSLATION * gains, gains)
 
 
 def best(scores: Array, k: int, order: Array) -> Array:

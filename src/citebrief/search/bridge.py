@@ -7,23 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from citebrief.search.query import PART_WEIGHT, idf, readings, stray_stop_words
+from citebrief.search.query import PART_WEIGHT, Query, idf, readings, stray_stop_words
 from citebrief.store.learning import is_mixed
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.detection import language_of_question
 from citebrief.text.ragged import Array, find_sorted, ranges
 from citebrief.text.stems import keys_of, name_terms, stem_words, stop_words
 from citebrief.text.ties import LONGEST_PHRASE, uncovered
-from citebrief.text.words import Word
+from citebrief.text.words import Word, find_words
 
 _OWN_LANGUAGE_ODDS = 20  # that a word is in the language of the rest of its query
 _FEW_PASSAGES = 30  # a language with fewer says little about which of its words are rare
 _NEIGHBOUR = 0.7  # the strength of the surest
 _LOOK_ALIKE = 0.8
 _SPELLED = 2.0
-_BESIDE_TIE = 1.0
+_BESIDE_TIE = 0.6
 _MAKE_UP = 0.5
-_UNKNOWN = 1.0
+_PART, _COMPOUND = 0.7, 0.6
 
 Cells = tuple[Array, Array, Array]  # the position of a word in the query, a term, and how surely it stands for the word
 
@@ -35,6 +35,11 @@ class Translation:
     columns: Array  # the three of `Cells`, with each pair of a word and a term once
     terms: Array
     strengths: Array
+
+
+def _joined(*parts: Cells) -> Cells:
+    columns, terms, strengths = map(np.concatenate, zip(*parts, strict=True))
+    return columns, terms, strengths
 
 
 class Bridge:
@@ -53,9 +58,9 @@ class Bridge:
         english = known[self._codes.index("en")] if "en" in self._codes else len(words) / 2
         return self._codes[known.argmax()] if known.max(initial=0) > english else "en"
 
-    def translate(self, words: Sequence[Word]) -> Translation:
+    def translate(self, words: Sequence[Word], language: str | None = None) -> Translation:
         snapshot, texts = self._snapshot, [word.text for word in words]
-        language = self.language_of(texts)
+        language = language or self.language_of(texts)
         stray = stray_stop_words(texts, self._codes)
         words = [
             word for word, stop in zip(words, stray, strict=True) if not (stop or word.text in stop_words(language))
@@ -68,26 +73,46 @@ class Bridge:
         uses = self._frequency(table, "passage") * odds
         homes = table[uses.argmax(axis=0), np.arange(len(words))]
         rows, columns = (table >= 0).nonzero()
-        parts = [(columns, table[rows, columns], np.ones(len(rows))), *self._tied(words, language, homes)]
-        columns, terms, strengths = self._follow("neighbours", snapshot.vocabulary.keys[homes] * (homes >= 0))
-        parts += [(columns, terms, _NEIGHBOUR * strengths), *self._look_alikes(words, language, homes)]
-        columns, terms, strengths = map(np.concatenate, zip(*parts, strict=True))
+        spelled = _joined(
+            (columns, table[rows, columns], np.ones(len(rows))), *self._look_alikes(words, language, homes)
+        )
+        own = (np.arange(len(words)), homes, np.ones(len(words)))
+        parts = self._onward("parts", own, _PART)
+        tied = _joined(*self._tied(words, language, homes), self._onward("ties", parts, 1))
+        columns, terms, strengths = self._onward("neighbours", _joined(own, parts), _NEIGHBOUR)
+        # A tie is better evidence than anything learned.
+        answered = np.isin(self._groups(columns, terms), self._groups(*tied[:2]))
+        cells = _joined(spelled, tied, (columns, terms, strengths * np.where(answered, _BESIDE_TIE, 1)))
+        abroad = self._language_rows[cells[1]] != self._language_rows[homes][cells[0]]
+        abroad |= snapshot.vocabulary.languages[cells[1]] != language.encode()
+        compounds = self._onward("compounds", (cells[0], np.where(abroad, cells[1], -1), cells[2]), _COMPOUND)
+        columns, terms, strengths = _joined(cells, compounds)
         order = np.argsort(-strengths, kind="stable")
         kept = order[np.unique((columns * len(snapshot.vocabulary) + terms)[order], return_index=True)[1]]
         return Translation(list(words), homes, columns[kept], terms[kept], strengths[kept])
 
-    def weigh(self, words: Sequence[Word]) -> tuple[Array, Array, Array]:
-        """The terms of a query, and their weights among documents and among passages."""
-        found = self.translate(words)
+    def weigh(self, text: str) -> Query:
+        found = self.translate(list(find_words(text)))
         shares = np.full(len(found.words), PART_WEIGHT)
         shares[uncovered(found.words)] = 1
         strengths = shares[found.columns] * found.strengths
-        terms, cells = np.unique(found.terms, return_inverse=True)
+        order = np.argsort(-strengths, kind="stable")
+        terms, strongest = np.unique(found.terms[order], return_index=True)
         documents, passages = (
-            np.bincount(cells, self._evened(found, strengths * self.rarity(found, level)))
+            np.bincount(terms.searchsorted(found.terms), self._evened(found, strengths * self.rarity(found, level)))
             for level in ("document", "passage")
         )
-        return terms, documents, passages
+        return Query(text, terms, documents, passages, found.columns[order[strongest]])
+
+    def _groups(self, columns: Array, terms: Array) -> Array:
+        """A number for each pair of a word and a language."""
+        groups: Array = columns * len(self._codes) + self._language_rows[terms]
+        return groups
+
+    def _onward(self, table: str, cells: Cells, share: float) -> Cells:
+        columns, terms, strengths = cells
+        hits, targets, links = self._follow(table, self._snapshot.vocabulary.keys[terms] * (terms >= 0))
+        return columns[hits], targets, share * strengths[hits] * links
 
     def rarity(self, found: Translation, level: str) -> Array:
         """The IDF of each term, but no more than its word's: a stray English word is rare in German, and would win."""

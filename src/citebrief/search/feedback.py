@@ -30,7 +30,7 @@ def with_feedback(snapshot: Snapshot, query: Query, good: Sequence[Array], bad: 
     weights[query.terms] = np.maximum(weights[query.terms], _BAD * unit_rows(query.weights))
     strongest = np.argsort(-np.abs(weights), kind="stable")[: 3 * _TERMS]
     terms = np.union1d(query.terms, strongest[weights[strongest] != 0])
-    return replace(query, terms=terms, weights=weights[terms], passage_weights=weights[terms].clip(0))
+    return replace(query, terms=terms, senses=None, weights=weights[terms], passage_weights=weights[terms].clip(0))
 
 
 def document_terms(snapshot: Snapshot, document: int) -> Array:

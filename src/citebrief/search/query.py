@@ -7,7 +7,6 @@ share one weight, so that scores are comparable between languages.
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -22,7 +21,6 @@ _REPEAT_POWER, _MOST_REPEATS = 0.7, 2.5
 
 # A run of words that a document must, or must not, hold: its terms in each language that has them all.
 Phrase = list[Array]
-Weigher = Callable[[list[Word]], tuple[Array, Array, Array]]  # gives the terms and both weights of a Query
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,7 @@ class Query:
     terms: Array  # distinct numbers in the vocabulary
     weights: Array  # with each term's IDF among documents
     passage_weights: Array  # and among passages, which alone tell what is rare in a few long documents
+    senses: Array | None = None  # the word that each term stands for, where a word has many translations
     required: Sequence[Phrase] = ()
     forbidden: Sequence[Phrase] = ()
 
@@ -40,11 +39,13 @@ def idf(frequency: Array, size: int) -> Array:
     return weights
 
 
-def parse_query(snapshot: Snapshot, text: str, operators: bool = False, weigh: Weigher | None = None) -> Query:
+def parse_query(
+    snapshot: Snapshot, text: str, operators: bool = False, weigh: Callable[[str], Query] | None = None
+) -> Query:
     """Without `weigh`, the words stand only for themselves."""
-    weigh = weigh or partial(_weigh, snapshot)
+    weigh = weigh or (lambda text: Query(text, *_weigh(snapshot, list(find_words(text)))))
     if not operators:
-        return Query(text, *weigh(list(find_words(text))))
+        return weigh(text)
     wanted, required, forbidden = [], [], []
     for sign, quoted, bare in _OPERAND.findall(text):
         if sign == "-" and bare[:1] in tuple("-0123456789"):  # "--force" and "-40" are things to look for
@@ -56,8 +57,7 @@ def parse_query(snapshot: Snapshot, text: str, operators: bool = False, weigh: W
             forbidden.append(_phrase(snapshot, words))
         elif words and (sign or quoted):
             required.append(_phrase(snapshot, words))
-    text = " ".join(wanted)
-    return Query(text, *weigh(list(find_words(text))), required, forbidden)
+    return replace(weigh(" ".join(wanted)), required=required, forbidden=forbidden)
 
 
 def favour_subjects(snapshot: Snapshot, query: Query) -> Query:

@@ -54,7 +54,8 @@ def search(searcher: Searcher, request: Request, progress: Progress = silent) ->
     query, allowed = favour_subjects(snapshot, searcher.parse(request.text, request.operators)), scope.documents
     if request.feedback:
         query, allowed = _steered(searcher, query, allowed, request.feedback)
-    if not len(snapshot) or not (len(query.terms) or query.required):
+    rows = [row for row in searcher.row_ids.find(request.text) if allowed[row]]
+    if not len(snapshot) or not (len(query.terms) or query.required or rows):
         return []
     passages = scope.passages if request.where.language else None
     pool = _pool(searcher, *_first_stage(searcher, query, allowed, passages), max(request.k, POOL))
@@ -62,6 +63,8 @@ def search(searcher: Searcher, request: Request, progress: Progress = silent) ->
         pool = pool.led_by(refined(searcher, query, pool[:POOL], blind_feedback=not request.feedback))
     if len(pool.documents) > 1 and request.rerank and query.text.strip():
         pool = pool.led_by(reranked(snapshot, query.text, pool[:DEPTH], progress))
+    if rows:
+        pool = _after_rows(searcher, np.array(rows), pool)
     marked, top = _marked(query), pool[: request.k]
     ranked = zip(top.documents.tolist(), top.passages.tolist(), top.scores.tolist(), strict=True)
     return [make_hit(snapshot, document, passage, score, marked) for document, passage, score in ranked]
@@ -83,10 +86,10 @@ def _steered(searcher: Searcher, query: Query, allowed: Array, feedback: Feedbac
 def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Array | None) -> tuple[Array, Array]:
     """The scores of documents and of passages. A document that is no result scores zero or less."""
     snapshot, firsts = searcher.snapshot, searcher.snapshot.document_passages[:-1]
-    scores = searcher.document_bm25.scores(query.terms, query.weights)
+    scores = searcher.document_bm25.scores(query.terms, query.weights, query.senses)
     # On the documents' scale, so that the two can be compared.
     scale = query.weights.sum() / max(query.passage_weights.sum(), _FLOOR)
-    passage_scores = searcher.passage_bm25.scores(query.terms, query.passage_weights * max(scale, _FLOOR))
+    passage_scores = searcher.passage_bm25.scores(query.terms, query.passage_weights * max(scale, _FLOOR), query.senses)
     if passages is not None:
         passage_scores *= passages
     # A book with one passage on the subject does not lose to a note that shares a word with the query.
@@ -115,6 +118,16 @@ def _pool(searcher: Searcher, scores: Array, passage_scores: Array, size: int) -
     spans = zip(bounds[documents].tolist(), bounds[documents + 1].tolist(), strict=True)
     passages = [first if last - first == 1 else first + passage_scores[first:last].argmax() for first, last in spans]
     return Pool(documents, np.array(passages, int), scores[documents])
+
+
+def _after_rows(searcher: Searcher, rows: Array, pool: Pool) -> Pool:
+    """The rows that the query names come first."""
+    rows, rest = rows[searcher.document_order[rows].argsort()], pool[~np.isin(pool.documents, rows)]
+    return Pool(
+        np.concatenate([rows, rest.documents]),
+        np.concatenate([searcher.snapshot.document_passages[rows], rest.passages]),
+        np.concatenate([np.full(len(rows), 1 + pool.scores.max(initial=0)), rest.scores]),
+    )
 
 
 def _marked(query: Query) -> dict[int, float]:

@@ -1,8 +1,6 @@
 """A filter applied to a snapshot."""
 
-import fnmatch
 import os
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from citebrief.errors import CitebriefError
+from citebrief.read.folders import glob_pattern
 from citebrief.search.copies import Copies
 from citebrief.search.filter import Filter
 from citebrief.store.snapshot import Snapshot
@@ -65,15 +64,16 @@ def id_of_path(snapshot: Snapshot, path: str | Path) -> str | None:
 
 
 def _on_paths(snapshot: Snapshot, where: Filter) -> Array:
-    choices = []
+    globs = []
     for path in where.paths:
-        if os.path.isabs(path) or path.startswith(("./", "../")):  # noqa: PTH117
-            path = id_of_path(snapshot, path) or path
-        glob = path.replace(os.sep, "/").removeprefix("./").strip("/").replace("**/", "*")
-        choices += [fnmatch.translate(f"*/{glob}/*"), f".*/{re.escape(glob)}/"]  # a name may hold brackets
-    matches = re.compile("|".join(choices), re.IGNORECASE).match
+        on_disk = os.path.isabs(path) or path.startswith(("./", "../"))  # noqa: PTH117
+        globs.append(((on_disk and id_of_path(snapshot, path)) or path).lstrip("/"))
+    pattern = glob_pattern(globs)
     masks = [
-        np.repeat([bool(matches(f"/{source}/")) for source in segment.stamps], np.diff(segment["source_documents"]))
+        np.repeat(
+            [bool(pattern and pattern.match(f"/{source}")) for source in segment.stamps],
+            np.diff(segment["source_documents"]),
+        )
         for segment in snapshot.segments
     ]
     return np.concatenate(masks)

@@ -13,6 +13,7 @@ from citebrief.search.copies import Copies
 from citebrief.search.filter import EVERYTHING, Filter
 from citebrief.search.query import Query, idf, parse_query
 from citebrief.search.results import Concept, Passage
+from citebrief.search.rows import RowIds
 from citebrief.search.scope import scope_of
 from citebrief.search.space import Space
 from citebrief.store.memory import snapshot_of
@@ -37,6 +38,10 @@ class Searcher:
     @cached_property
     def bridge(self) -> Bridge:
         return Bridge(self.snapshot)
+
+    @cached_property
+    def row_ids(self) -> RowIds:
+        return RowIds(self.snapshot)
 
     @cached_property
     def document_bm25(self) -> Bm25:
@@ -94,7 +99,9 @@ class Searcher:
     def passages(self, query: str, k: int, where: Filter = EVERYTHING) -> list[Passage]:
         """The best passages for a question. A document may give several, and its copies give none."""
         parsed = self.parse(query)
-        scores = self.passage_bm25.scores(parsed.terms, parsed.passage_weights) * self.scope(where).quotable
+        scores = (
+            self.passage_bm25.scores(parsed.terms, parsed.passage_weights, parsed.senses) * self.scope(where).quotable
+        )
         numbers = best(scores, k, self.passage_order)
         return [self._passage(number, float(scores[number])) for number in numbers.tolist()]
 

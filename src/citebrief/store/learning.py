@@ -38,25 +38,26 @@ def learn_vectors(segments: Sequence[Segment], ties: Sequence[Tie]) -> dict[str,
 
         passages = {code: _streams(segments, vocabulary, code) for code in languages}
         learned, links = learn_symmetric(passages, names, *_pairs(tied, names))
-        if links:
-            sources, targets, strengths = (np.concatenate([getattr(part, name) for part in links]) for name in _COLUMNS)
-            tables |= _table("neighbours", vocabulary.keys[sources], vocabulary.keys[targets], strengths)
+        for table, parts in links.items():
+            if parts:
+                sources, targets, strengths = (np.concatenate([getattr(p, name) for p in parts]) for name in _COLUMNS)
+                tables |= _table(table, vocabulary.keys[sources], vocabulary.keys[targets], strengths)
     else:
         learned = learn(_streams(segments, vocabulary), names)
     return {"keys": vocabulary.keys[learned.terms], "matrix": learned.matrix, **tables}
 
 
 def pruned(vectors: Mapping[str, Array], segments: Sequence[Segment]) -> dict[str, Array] | None:
-    """The vectors and neighbours without those of terms that are gone, or None if none is."""
+    """The vectors and learned links without those of terms that are gone, or None if none is."""
     keys = Vocabulary(segments).keys
     alive = find_sorted(keys, vectors["keys"]) >= 0
     if alive.all():
         return None
     remaining = {**vectors, "keys": vectors["keys"][alive], "matrix": vectors["matrix"][alive]}
-    if "neighbours.sources" in vectors:
-        columns = [vectors[f"neighbours.{name}"] for name in _COLUMNS]
+    for table in [name.partition(".")[0] for name in vectors if name.endswith(".sources") and name != "ties.sources"]:
+        columns = [vectors[f"{table}.{name}"] for name in _COLUMNS]
         linked = np.isin(columns[0], keys) & np.isin(columns[1], keys)
-        remaining |= _table("neighbours", *(column[linked] for column in columns))
+        remaining |= _table(table, *(column[linked] for column in columns))
     return remaining
 
 

@@ -21,6 +21,7 @@ class Report:
     documents: int
     passages: int
     languages: Mapping[str, int]  # passages in each
+    ties: int
     skipped: tuple[Skipped, ...]
     # What the sync that made this snapshot did, in files and given documents.
     added: int
@@ -47,6 +48,7 @@ def report_on(directory: Path, snapshot: Snapshot, changes: Changes) -> Report:
         documents=len(snapshot),
         passages=snapshot.first_passages[-1],
         languages=dict(snapshot.languages),
+        ties=len(settings.ties),
         skipped=snapshot.skipped,
         added=changes.added,
         updated=changes.updated,

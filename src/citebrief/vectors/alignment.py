@@ -18,19 +18,14 @@ CORE = 1_500  # the commonest words, among which ties grow
 WORDS = 4_000  # the commonest words, which get neighbours in the other language
 ROUNDS = 4
 NEIGHBOURS = 5
-REACH = 5  # words on each side
+REACH = 7  # words on each side
 AXES = 128
-SPELLING = 0.3  # what the same spelling adds to a cosine
+SPELLING = 0.2  # what the same spelling adds to a cosine
 TEMPERATURE = 0.05
 LEAST = 2
-WHITE = 0.5
-SURE = 0.0
-POWER = 1.0
 NONE = -0.1
 EVIDENCE = 10
-TIED = 0.5
 MUT = 0.0
-FEWEST_SEEDS = 3
 
 
 @dataclass(frozen=True)
@@ -94,7 +89,7 @@ def _associations(corpus: Corpus, size: int, reach: int) -> csr_array:
     totals = seen.sum(axis=1)
     shares = totals**0.75 / max((totals**0.75).sum(), 1)
     chance = totals.repeat(np.diff(seen.indptr)) * shares[seen.indices]
-    seen.data = (np.log(seen.data / chance).clip(0) * (seen.data / (seen.data + 1)) ** POWER).astype(np.float32)
+    seen.data = (np.log(seen.data / chance).clip(0) * (seen.data / (seen.data + 1))).astype(np.float32)
     seen.eliminate_zeros()
     return seen
 
@@ -107,10 +102,8 @@ def _cosines(first: csr_array, second: csr_array, anchors: Integers) -> Matrix:
         axes = sum(side.T @ _centred(side @ axes) for side in sides)
         axes = axes @ whitening(axes)
     placed = [_centred(side @ axes) for side in sides]
-    evening = whitening(np.vstack(placed), WHITE)
     ours, theirs = (
-        normalise(vectors @ evening) * (np.diff(side.indptr) > 0)[:, None]
-        for vectors, side in zip(placed, sides, strict=True)
+        normalise(vectors) * (np.diff(side.indptr) > 0)[:, None] for vectors, side in zip(placed, sides, strict=True)
     )
     return np.asarray(ours @ theirs.T)
 
@@ -127,18 +120,14 @@ def _centred(vectors: Matrix) -> Matrix:
 
 def _discount_hubs(scores: Matrix) -> None:
     """CSLS (Conneau et al., 2017), in place: a word that is near everything is near nothing in particular."""
-    crowding = []
-    for side in (scores, scores.T):
-        # The best of each of ten interleaved groups stands in for the ten best, at a fraction of the cost.
-        groups = min(10, side.shape[1])
-        crowding.append(
-            np.mean([part.max(axis=1) for part in np.array_split(side, groups, axis=1)], axis=0)
-            if SURE
-            else np.partition(side, -groups, axis=1)[:, -groups:].mean(axis=1)
-        )
+    # The best of each tenth of the words stands in for the ten best, at a fraction of the cost.
+    rows, columns = (
+        np.mean([part.max(axis=1) for part in np.array_split(side, min(10, side.shape[1]), axis=1)], axis=0)
+        for side in (scores, scores.T)
+    )
     scores *= 2
-    scores -= crowding[0][:, None]
-    scores -= crowding[1]
+    scores -= rows[:, None]
+    scores -= columns
 
 
 def _mutual(scores: Matrix) -> Integers:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
+from citebrief.text.compounds import COMPOUNDING, split_compounds
+from citebrief.text.ragged import offsets_of, ranges
 from citebrief.text.stems import tokens_in_a_word
 from citebrief.vectors.alignment import Language, Links, align
 from citebrief.vectors.corpus import Integers, Stream, gather
@@ -19,14 +21,21 @@ Pair = tuple[int, int]
 
 def learn_symmetric(
     passages: Mapping[str, Sequence[Stream]], vocabulary: Sequence[str], tied: Sequence[Pair], hints: Sequence[Pair]
-) -> tuple[WordVectors, list[Links]]:
-    """One space, and each word's neighbours in the other languages.
+) -> tuple[WordVectors, dict[str, list[Links]]]:
+    """One space, and tables of links: neighbours in other languages, and between compounds and their parts.
 
     `passages` has the text of each language, the largest first. `tied` pairs share a vector; `hints` only guide.
     """
-    corpora = {code: gather(passages[code], vocabulary) for code in sorted(list(passages)[:MOST_LANGUAGES])}
-    languages = {code: Language.of(corpus, tokens_in_a_word(code)) for code, corpus in corpora.items() if corpus.size}
-    grown, links = [], []
+    languages, compounds = {}, {}
+    for code in sorted(list(passages)[:MOST_LANGUAGES]):
+        streams = passages[code]
+        if code in COMPOUNDING:
+            compounds |= (found := _compounds(streams, vocabulary))
+            streams = [_with_parts(stream, found, len(vocabulary)) for stream in streams]
+        if (corpus := gather(streams, vocabulary)).size:
+            languages[code] = Language.of(corpus, tokens_in_a_word(code))
+    grown: list[tuple[float, int, int]] = []
+    links: list[Links] = []
     for first, second in combinations(languages.values(), 2):
         if (seeds := _seeds(first, second, [*tied, *hints])).size:
             mutual, nearest = align(first, second, seeds)
@@ -35,9 +44,26 @@ def learn_symmetric(
     groups = _Groups(vocabulary)
     groups.join(tied, MOST_SYNONYMS)
     groups.join(((source, target) for _, source, target in sorted(grown, reverse=True)), 1)
-    return _one_space(
-        [stream for streams in passages.values() for stream in streams], vocabulary, groups.leaders
-    ), links
+    wholes, parts = np.array([(whole, part) for whole in compounds for part in compounds[whole]], int).reshape(-1, 2).T
+    ones = np.ones(len(parts), np.float32)
+    tables = {"neighbours": links, "parts": [Links(wholes, parts, ones)], "compounds": [Links(parts, wholes, ones)]}
+    return _one_space(list(chain(*passages.values())), vocabulary, groups.leaders), tables
+
+
+def _compounds(streams: Sequence[Stream], vocabulary: Sequence[str]) -> dict[int, list[int]]:
+    counts = np.bincount(np.concatenate([stream.terms for stream in streams]))
+    terms = {vocabulary[term][3:]: term for term in np.flatnonzero(counts).tolist()}
+    found = split_compounds({stem: int(counts[term]) for stem, term in terms.items()})
+    return {terms[stem]: [terms[part] for part in parts] for stem, parts in found.items()}
+
+
+def _with_parts(stream: Stream, compounds: Mapping[int, list[int]], size: int) -> Stream:
+    """The text with each compound followed by its parts."""
+    entries = [[term, *compounds.get(term, ())] for term in range(size)]
+    bounds = offsets_of([len(entry) for entry in entries])
+    lengths = np.diff(bounds)[stream.terms]
+    terms = np.fromiter(chain(*entries), np.int32)[ranges(bounds[stream.terms], lengths)]
+    return Stream(terms, offsets_of(lengths)[stream.starts])
 
 
 def _seeds(first: Language, second: Language, given: Sequence[Pair]) -> Integers:

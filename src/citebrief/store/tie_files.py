@@ -1,0 +1,106 @@
+"""Files of tie words: tables with language codes in the header, and bilingual dictionaries as they are published."""
+
+import csv
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from itertools import product
+from os import PathLike
+from pathlib import Path
+
+from citebrief.errors import CitebriefError
+from citebrief.read.clean import decode
+from citebrief.text.ties import Tie
+
+_LARGEST = 100_000_000  # bytes
+_CODE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2,4})?", re.IGNORECASE)
+_NAMED_PAIR = re.compile(r"(?<![a-z])([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
+_CEDICT = re.compile(r"(\S+) (\S+) \[[^\]]*\] /(.*)/")
+_NOTES = re.compile(r"\{[^{}]*\}|\[[^\[\]]*\]|\([^()]*\)|<[^<>]*>")  # gender, field and usage
+
+Line = tuple[int, str]
+
+
+def read_ties(file: str | PathLike[str]) -> list[Tie]:
+    """The ties of a file. A line that cannot be read is an error that names it."""
+    path = Path(file).expanduser()
+    numbered = list(enumerate(io.StringIO(_text(path), newline=None).read().split("\n"), 1))
+    lines = [(number, line) for number, line in numbered if line.strip() and not line.startswith("#")]
+    if not lines:
+        raise CitebriefError(f"{path} holds no ties.")
+    if _CEDICT.match(lines[0][1]):
+        return list(_cedict(path, lines))
+    separator = next((sign for sign in (" :: ", "\t", ";", ",") if sign in lines[0][1]), " ")
+    header = [_CODE.fullmatch(cell) for cell in _cells(lines[0][1].strip().rstrip(separator), separator)]
+    named = _NAMED_PAIR.search(path.name) or _NAMED_PAIR.search(numbered[0][1] if lines[0][0] > 1 else "")
+    codes = [cell[1].lower() for cell in header if cell]
+    # A dictionary may open with two short words, such as "of" and "de".
+    if len(codes) == len(header) > 1 and (not named or {named[1].lower(), named[2].lower()} <= set(codes)):
+        return list(_table(path, codes, lines[1:], separator))
+    if not named:
+        raise CitebriefError(
+            f"{path}, line {lines[0][0]}: expected language codes, such as `en,es`. "
+            "A dictionary with no header needs them in its name, such as en-es.txt."
+        )
+    return list(_dictionary(path, [named[1].lower(), named[2].lower()], lines, separator))
+
+
+def _text(path: Path) -> str:
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            data = file.read(_LARGEST + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise CitebriefError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+    if len(data) > _LARGEST:
+        raise CitebriefError(f"{path} holds more than {_LARGEST // 1_000_000} MB. Use a shorter list of ties.")
+    if data.startswith(b"PK\x03\x04"):
+        raise CitebriefError(f"{path} is a workbook or an archive. Save the ties as CSV, or unpack them.")
+    return decode(data)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
+    quoted = separator in ",;" and '"' in line
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True)) if quoted else line.split(separator)
+    return [cell.strip() for cell in cells]
+
+
+def _table(path: Path, codes: list[str], lines: list[Line], separator: str) -> Iterator[Tie]:
+    """A row with one cell filled in is a suggestion that was passed over."""
+    if len(set(codes)) < len(codes):
+        raise CitebriefError(f"{path}: the header names a language twice. Give each translation a row of its own.")
+    for number, line in lines:
+        cells = _cells(line, separator)
+        if len(cells) < 2 or any(cells[len(codes) :]):
+            raise _malformed(path, (number, line), f"a cell for each of {', '.join(codes)}")
+        if len(tie := {code: cell for code, cell in zip(codes, cells, strict=False) if cell}) > 1:
+            yield tie
+
+
+def _dictionary(path: Path, codes: list[str], lines: list[Line], separator: str) -> Iterator[Tie]:
+    """MUSE has two words a line; dict.cc adds notes and further columns; Ding lists forms and synonyms."""
+    for number, line in lines:
+        cells = _cells(line, separator)
+        if len(cells) < 2 or (len(cells) > 2 and separator != "\t"):
+            raise _malformed(path, (number, line), f"a word in {codes[0]} and its translation in {codes[1]}")
+        sides = [_senses(cell.partition(" | ")[0]) for cell in cells[:2]]
+        yield from (dict(zip(codes, pair, strict=True)) for pair in product(*sides))
+
+
+def _cedict(path: Path, lines: list[Line]) -> Iterator[Tie]:
+    for line in lines:
+        if not (entry := _CEDICT.match(line[1])):
+            raise _malformed(path, line, "an entry of CC-CEDICT")
+        senses = [sense for sense in _senses(entry[3].replace("/", ";")) if sense.isascii()]
+        yield from ({"zh": word, "en": sense} for word in dict.fromkeys(entry.group(2, 1)) for sense in senses)
+
+
+def _senses(text: str) -> list[str]:
+    return [" ".join(sense.split()) for sense in _NOTES.sub("", text).split(";") if sense.strip()]
+
+
+def _malformed(path: Path, line: Line, expected: str) -> CitebriefError:
+    return CitebriefError(f"{path}, line {line[0]}: expected {expected}, and found {line[1][:60]!r}.")
