@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -44,7 +45,7 @@ def print_json(value: Any) -> None:
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A cell of text that a spreadsheet would run as a formula gets an apostrophe in front."""
     writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    for row in (header, *rows):
+    for row in chain([header], rows):  # rows may still be arriving
         writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
 
 

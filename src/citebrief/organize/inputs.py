@@ -84,7 +84,7 @@ def read_queries(path: Path) -> dict[str, str]:
     for label, *words in (row for row in rows if "".join(row).strip()):
         if not label.strip():
             raise CitebriefError(f"{path}: the words {' '.join(words).strip()[:40]!r} have no label.")
-        queries[label.strip()] = " ".join([queries.get(label.strip(), ""), *words]).strip()
+        queries[label.strip()] = " ".join(filter(None, map(str.strip, [queries.get(label.strip(), ""), *words])))
     if not queries:
         raise CitebriefError(f"{path} holds no label. Write one a line, such as `billing: invoice refund`.")
     return queries

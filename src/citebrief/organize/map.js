@@ -68,8 +68,8 @@ function draw() {
 function drawPoints(ratio) {
   const { width, height } = image, pixels = new Uint32Array(image.data.buffer).fill(0);
   const [left, top] = onScreen(0, 0).map((value) => value * ratio), stretch = scale() * ratio;
+  const count = lit.reduce((sum, value) => sum + value, 0);
   for (const bright of [0, 1]) {
-    const count = lit.reduce((sum, value) => sum + value, 0);
     const size = (130 * Math.sqrt(view.zoom)) / Math.sqrt(bright ? count : total);
     const radius = ratio * Math.min(5, Math.max(1, size)), reach = Math.ceil(radius), disc = [];
     for (let y = -reach; y <= reach; y++) {
@@ -88,16 +88,19 @@ function drawPoints(ratio) {
 
 // The largest themes come first, and a label that would cover another waits for a closer view.
 function drawLabels(ink, paper) {
-  Object.assign(pen, { font: "600 13px system-ui, sans-serif", textAlign: "center", lineJoin: "round" });
-  Object.assign(pen, { fillStyle: ink, strokeStyle: paper, lineWidth: 4 });
+  Object.assign(pen, { font: "600 13px system-ui, sans-serif", textAlign: "center" });
   const drawn = [];
   for (const theme of chosenTheme ? [chosenTheme] : themes) {
-    const half = pen.measureText(theme.label).width / 2 + 4, [middle, y] = onScreen(theme.x, theme.y);
+    const half = pen.measureText(theme.label).width / 2 + 4, [middle, level] = onScreen(theme.x, theme.y);
     if (middle < 0 || middle > canvas.clientWidth) continue;
     const x = Math.max(half, Math.min(middle, canvas.clientWidth - half));
-    if (drawn.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 18)) continue;
+    const isFree = (y) => drawn.every((other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - y) >= 19);
+    const y = [0, 10, -10, 20, -20].map((shift) => level + shift).find(isFree);
+    if (y === undefined) continue;
     drawn.push({ x, y, half });
-    pen.strokeText(theme.label, x, y - 8);
+    Object.assign(pen, { fillStyle: paper, globalAlpha: 0.8 });
+    pen.fillRect(x - half, y - 21, 2 * half, 18);
+    Object.assign(pen, { fillStyle: ink, globalAlpha: 1 });
     pen.fillText(theme.label, x, y - 8);
   }
 }

@@ -9,9 +9,8 @@ from citebrief.text.ragged import Array
 
 _CANDIDATES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 30)
 _SAMPLE = 1500  # points on which the candidates are compared
-_THRIFT = (
-    0.1  # twice as many themes must be about 7% clearer; and any collection halves easily, so two or three must be too
-)
+_THRIFT = 0.1  # twice as many themes must be about 7% clearer
+_PLAIN = 0.8  # a silhouette that justifies fewer themes than a collection of its size would be expected to have
 _ROUNDS = 25
 
 
@@ -22,12 +21,14 @@ def find_centres(points: Array, k: int, tries: int = 10) -> Array:
 
 def choose_k(positions: Array, vectors: Array) -> int:
     """The number of themes whose documents are, on average, most clearly nearer their own than the next."""
-    positions, vectors = positions[:_SAMPLE], vectors[:_SAMPLE]
+    least, positions, vectors = len(positions) ** 0.2, positions[:_SAMPLE], vectors[:_SAMPLE]
     most = min(len(positions), max(3, min(len(positions) // 2, round(1.5 * len(positions) ** 0.5))))
     scores, weights = {1: 0.0}, _solitude(positions)
     for k in (k for k in _CANDIDATES if k <= most):
         groups = (positions @ _best_run(positions, weights, k, tries=2).T).argmax(axis=1)
-        scores[k] = (_silhouette(positions, groups) + _silhouette(vectors, groups)) * (1 - 1 / k**2) / k**_THRIFT
+        if (clarity := _silhouette(positions, groups)) >= _PLAIN or k >= least:
+            # Any collection halves easily, so two or three themes are doubted too.
+            scores[k] = (clarity + _silhouette(vectors, groups)) * (1 - 1 / k**2) / k**_THRIFT
     return max(scores, key=scores.__getitem__)
 
 

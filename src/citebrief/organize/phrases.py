@@ -38,7 +38,7 @@ def find_phrases(text: str, language: str) -> list[tuple[Terms, str]]:
 
 
 def spellings(found: Iterable[tuple[Terms, str]]) -> dict[Terms, str]:
-    """The commonest form of each phrase. It keeps its capitals only if it is never without."""
+    """The commonest form of each phrase. It keeps its capitals only if it is seldom without."""
     forms: dict[Terms, list[str]] = defaultdict(list)
     for terms, spelling in found:
         forms[terms].append(spelling)
@@ -47,7 +47,9 @@ def spellings(found: Iterable[tuple[Terms, str]]) -> dict[Terms, str]:
 
 def _usual(forms: list[str]) -> str:
     commonest = Counter(map(str.lower, forms)).most_common(1)[0][0]
-    return min((form for form in forms if form.lower() == commonest), key=lambda form: sum(map(str.isupper, form)))
+    cases = Counter(form for form in forms if form.lower() == commonest)
+    usual = (form for form, count in cases.items() if count * 5 >= max(cases.values()))
+    return min(usual, key=lambda form: sum(map(str.isupper, form)))
 
 
 def _whole_words(text: str) -> list[Word]:

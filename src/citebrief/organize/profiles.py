@@ -4,22 +4,24 @@ The documents that match a query best stand in for examples, so that one about t
 another language, is found too.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
 from citebrief.errors import CitebriefError
 from citebrief.organize.bags import Bags, moved, scaled, unit
 from citebrief.organize.collection import Collection
+from citebrief.search.bridge import Bridge
 from citebrief.text.ragged import Array, find_sorted, offsets_of
 from citebrief.text.stems import is_stop_term, keys_of, name_terms
 from citebrief.text.words import find_words
 
 _SEEDS = 15
 # With no examples there is nothing to calibrate on. One curve is a compromise between news and medical abstracts.
-_WEIGHTS, _BIAS = np.array([6.0, 3.0, 4.5]), -4.8
+_MATCH, _WORDING, _SUBJECT, _BIAS = 5.5, 3.0, 5.0, -4.8
+_ENOUGH, _MATCH_ALONE = 100, 8.0  # fewer documents teach little, and leave more to the words of the query
 
 
 class Profiles:
@@ -30,6 +32,7 @@ class Profiles:
             raise CitebriefError("There is no profile or term.")
         if empty := [label for label, words in zip(profiles, self._words, strict=True) if not words]:
             raise CitebriefError(f"{empty[0]!r} has no word to look for.")
+        self._translations = _translations(collection, profiles.values())
         self._landscape = None
         if len(collection.snapshot):
             distinct = collection.distinct(np.arange(len(collection.snapshot)))[0]
@@ -40,18 +43,16 @@ class Profiles:
             self._subjects = (seeds @ self._landscape.own.positions).T
 
     def scores(self, bags: Bags) -> Array:
-        probabilities: Array = expit(self.evidence(bags) @ _WEIGHTS + _BIAS)
-        return probabilities
-
-    def evidence(self, bags: Bags) -> Array:
-        """For each document and profile: its match to the query, and to the wording and subject of the best matches."""
-        evidence = np.zeros((len(bags), len(self._words), 3), np.float32)
-        evidence[..., 0] = self._matches(bags).toarray()
+        """From a document's match to the query, and its likeness in wording and in subject to the best matches."""
+        ignorance = max(0, 1 - len(self._collection.snapshot) / _ENOUGH)
+        logits = _BIAS + (_MATCH + _MATCH_ALONE * ignorance) * self._matches(bags).toarray()
         if self._landscape:
             placed = self._landscape.place(bags)
-            evidence[..., 1] = (self._collection.weighed(bags) @ self._wording).toarray()
-            evidence[..., 2] = placed.positions @ self._subjects * self._landscape.familiarity(bags, placed)[:, None]
-        return evidence
+            familiarity = self._landscape.familiarity(bags, placed)[:, None]
+            logits += _WORDING * (self._collection.weighed(bags) @ self._wording).toarray()
+            logits += _SUBJECT * placed.positions @ self._subjects * familiarity
+        probabilities: Array = expit(logits)
+        return probabilities
 
     def _matches(self, bags: Bags) -> csr_array:
         """From 0 to about 1: how much of each query a document holds, and how prominently."""
@@ -59,9 +60,12 @@ class Profiles:
         lengths = np.diff(counts.indptr)
         counts.data /= counts.data + 0.25 * np.log(2 + lengths).repeat(lengths)
         matches = csr_array((len(bags), len(self._words)), dtype=np.float32)
+        known = self._collection.bags.keys
+        translations = moved(self._translations, find_sorted(bags.keys, known), len(bags.keys))
         for language in np.unique(bags.languages).tolist():
             own = scaled(counts.T.tocsr(), bags.languages == language).T
-            matches += own @ self._queries(language.decode(), bags.keys).T
+            queries = self._queries(language.decode(), bags.keys)
+            matches += own @ queries.maximum(translations).T
         return matches.minimum(1)
 
     def _queries(self, language: str, keys: Array) -> csr_array:
@@ -72,6 +76,18 @@ class Profiles:
         offsets = offsets_of([len(terms) for terms in named])
         queries = unit(csr_array((rarity, np.arange(len(wanted)), offsets), shape=(len(named), len(wanted))))
         return moved(queries, find_sorted(keys, wanted), len(keys))
+
+
+def _translations(collection: Collection, queries: Iterable[str]) -> csr_array:
+    """A row for each query, with the terms that stand for its words in the collection's languages."""
+    bridge, rows = Bridge(collection.snapshot), []
+    for query in queries:
+        row = csr_array((1, len(collection.bags.keys)), dtype=np.float32)
+        if bridge.needed and len((found := bridge.translate(list(find_words(query)))).terms):
+            weights = found.strengths**2 / len(found.words) ** 0.5
+            row = csr_array((weights, (np.zeros_like(found.terms), found.terms)), shape=row.shape)
+        rows.append(row)
+    return vstack(rows, format="csr")
 
 
 def _seeds(matches: csr_array) -> csr_array:

@@ -13,6 +13,7 @@ from citebrief.machine import cache_directory
 from citebrief.progress import Progress, silent
 
 MARKER, LOCK, MANIFEST, JOURNAL = "citebrief-index", "lock", "manifest.json", "journal.json"
+THEMES = "themes.jsonl"
 _DATA_FILE = re.compile(r"[0-9a-f]{16}\.(segment|vectors|partial)")
 _DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -135,7 +136,7 @@ def sweep(directory: Path, live: Collection[str]) -> None:
 
 def size_on_disk(directory: Path) -> int:
     size = 0
-    for path in [directory / MANIFEST, *stray_files(directory, ())]:
+    for path in [directory / MANIFEST, directory / THEMES, *stray_files(directory, ())]:
         with contextlib.suppress(FileNotFoundError):
             size += path.stat().st_size
     return size
@@ -146,7 +147,7 @@ def forget(directory: Path, progress: Progress = silent) -> int:
     require_index(directory)
     with writer_lock(directory, progress):
         size = size_on_disk(directory)
-        for path in [directory / MANIFEST, *stray_files(directory, ()), directory / MARKER]:
+        for path in [directory / MANIFEST, directory / THEMES, *stray_files(directory, ()), directory / MARKER]:
             path.unlink(missing_ok=True)
     with contextlib.suppress(OSError):  # a writer was waiting, or someone keeps files of their own there
         (directory / LOCK).unlink(missing_ok=True)
