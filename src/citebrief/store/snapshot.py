@@ -29,6 +29,10 @@ class Snapshot:
     def __len__(self) -> int:
         return self.first_documents[-1]
 
+    def __bool__(self) -> bool:
+        """An empty index is still an index, with its paths and exclusions."""
+        return True
+
     @cached_property
     def segments(self) -> list[Segment]:
         """Those of another analyser are analysed again in memory, until a sync stores the result."""
