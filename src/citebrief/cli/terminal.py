@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SPACES = re.compile("[\t-\r\x85\u2028\u2029 ]+")
 _QUIET_SECONDS = 0.4
+_BAR_WIDTH = 20
 
 
 def printable(text: str) -> str:
@@ -68,7 +69,8 @@ class _StatusLine:
             return
         self._drawn = now, stage
         if sys.stderr.isatty():
-            self._draw(printable(f"{stage}: {done:,} of {total:,}" if total else stage))
+            bar = ("━" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, "·") if total else ""
+            self._draw(printable(f"{stage} {bar} {done:,} of {total:,}" if total else stage))
         elif stage != drawn_stage and (now >= self._started + _QUIET_SECONDS or stage.startswith("Waiting")):
             note(f"{stage}...")
 
