@@ -29,7 +29,9 @@ INTERRUPTION = re.compile(
     rf"(?=\ ?{MAIN_VERB}\ )"
 )
 PARENTHESIS = re.compile(r" \([^()]*\)(?=[ ,.;:]|$)")
-AUTHOR_AND_YEAR = re.compile(r" \((?:[A-Z][\w-]+(?: et al\.,?|,| (?:&|and) [A-Z][\w-]+,?) (?:19|20)\d\d(?:; )?)+\)")
+POINTS_ELSEWHERE = re.compile(
+    r" \((?:[Ss]ee [^()]+|(?:[A-Z][\w-]+(?: et al\.,?|,| (?:&|and) [A-Z][\w-]+,?) (?:19|20)\d\d[a-z]?(?:; )?)+)\)"
+)
 SIGNPOST = re.compile(r", (?:for (?:example|instance)|however|in fact|of course|in turn|too|then|indeed),")
 FILLER = re.compile(
     r"""(?<![,;:])(?<!\ba)(?<!\ban)(?<!\bbut)(?<!\band)(?<!\bor)(?<!\bso)(?<!\bas)(?<!\bmore)(?<!\bmost)(?<!\btoo)(?<!ly)
@@ -83,7 +85,7 @@ class Cuts:
     def is_spare_parenthesis(self, start: int, end: int) -> bool:
         """Not the "(b)" of an item, the middle of "immunoglobulin (Ig) E", or what tells two things apart."""
         before, aside, after = self.text[:start], self.text[start:end], self.text[end:]
-        if AUTHOR_AND_YEAR.fullmatch(aside):
+        if POINTS_ELSEWHERE.fullmatch(aside):
             return True
         is_woven_in = re.search(r"\b(?:or|and|an?|the|of|to|in)$", before) or re.match(r" [A-Z]", after)
         is_label = re.fullmatch(r" \(\W*(?:\w|[ivx]+)?\W*\)", aside)

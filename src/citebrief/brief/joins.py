@@ -11,7 +11,7 @@ from citebrief.brief.statements import Statement
 from citebrief.brief.subjects import ADVERB, AUXILIARIES, VERBS, Clause
 from citebrief.text import terms
 
-LONGEST = 42  # words
+LONGEST = 40  # words
 NEAR = 1500  # characters within which "the study" is still the same study
 # After one of these, whatever is added could be read as a part of that clause, that denial or that person's claim.
 LEAVES_OPEN = re.compile(

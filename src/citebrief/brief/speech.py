@@ -76,6 +76,10 @@ def speaker_label(text: str, offset: int) -> Span | None:
     return None
 
 
+def trails_off(speech: str) -> bool:
+    return bool(re.search(r"\b(?:and|but|or|the|an?|of|because|I|we)\.?$", speech))
+
+
 def fluent(speech: str) -> str:
     speech = re.sub(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)", "", speech)
     speech = " ".join(FILLER.sub(" ", HESITATION.sub(" ", speech)).split())

@@ -91,6 +91,7 @@ def statements_in(document: Document, start: int, end: int, language: str) -> li
             heading, heading_end, previous = body[:LONGEST_HEADING], last, None
         under = heading if not is_heading and first - heading_end < HEADING_REACH else ""
         is_prose = not is_heading and not content.is_code(body) and not body.rstrip("\"'”’").endswith(ANNOUNCES)
+        is_prose &= not (spoken and speech.trails_off(body))
         found.append(Statement(document, first, last, body, language, under, label, previous, opens_block, is_prose))
         previous = None if is_heading else found[-1]
     return found
@@ -138,7 +139,7 @@ def list_items(text: str, introduction: Span, following: list[Span]) -> int:
         words += (length := content.word_count(item))
         is_plain = not item.endswith((":", "?")) and not content.is_code(item) and not re.search(r"[a-z]\. [A-Z]", item)
         if not is_plain or length > LONGEST_ITEM or words > LONGEST_LIST:
-            return count if EXAMPLES.search(opening) else 0
+            return count if EXAMPLES.search(opening) and count > 1 else 0
     return len(following)
 
 

@@ -78,8 +78,11 @@ def answer(question: str | None, flags: Mapping[str, Any]) -> None:
     from citebrief.brief import compose
     from citebrief.brief.rendering import as_dict, as_markdown
     from citebrief.cli.brief_output import print_sentences, print_sources
+    from citebrief.neural.summarizer import preload_summarizer
 
     options = options_from(flags)  # before the folder is read, so that a slip costs no time
+    if not options.extractive:
+        preload_summarizer(options.model, options.device)
     index, where = current_index(flags)
     with progress_display() as progress:
         opening: list[Sentence] = []

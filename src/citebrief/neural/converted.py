@@ -51,6 +51,10 @@ def converted(name: str, model_type: ModelType, kernel: Kernel, progress: Progre
     return Converted(cached_folder(folder_name(name, model_type, kernel), write))
 
 
+def is_converted(name: str, model_type: ModelType, kernel: Kernel) -> bool:
+    return (cache_directory() / "models" / folder_name(name, model_type, kernel)).exists()
+
+
 @cache
 def best_kernel(device: str = "cpu") -> Kernel:
     """On a CPU the signed kernel is the faster wherever it is exact, so try it."""

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from threading import Thread
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from citebrief.errors import CitebriefError
 from citebrief.neural.bart import Bart
-from citebrief.neural.converted import SUMMARIZER, best_kernel, converted
+from citebrief.neural.converted import SUMMARIZER, best_kernel, converted, is_converted
 from citebrief.neural.decoding import Row, decode
 from citebrief.neural.runtime import Kernel, Resident
 from citebrief.progress import Progress, silent
@@ -111,3 +114,14 @@ def load_summarizer(model: str | None = None, progress: Progress = silent, devic
     """A BART checkpoint by hub name or folder, downloaded and converted if need be."""
     name = model or SUMMARIZER
     return _resident.get((name, device), lambda: Summarizer(name, best_kernel(device), progress, device))
+
+
+def preload_summarizer(model: str | None, device: str) -> None:
+    """Start loading a model that is already converted, while the caller reads its documents."""
+
+    def load() -> None:
+        with suppress(CitebriefError, OSError):  # the caller meets the same error when it asks for the model
+            if is_converted(model or SUMMARIZER, "bart", best_kernel(device)):
+                load_summarizer(model, device=device)
+
+    Thread(target=load).start()

@@ -10,7 +10,10 @@ LIST_ITEM = re.compile(r"[-*•·▪●○◦–]\s|\(?\d{1,2}[.)]\s")
 SPEAKER = re.compile(r"([^\W\d_][^:\n.,!?]{0,29}|(?:Mr|Mrs|Ms|Dr|Hon|Prof)\. [^:\n!?]{1,60}):[ \t]+(?=\S)")
 # The splitter breaks after these now and then, though a name or a number always follows them.
 UNFINISHED = re.compile(r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof|St|Hon|vs|Fig|e\.g|i\.e|et al)|^\(?\d{1,2})\.$")
-NO_BOUNDARY = re.compile(r"/|(?<=\.)(?![A-Z][a-z]|\[)[!-~]")  # as in "en_GB.UTF-8" and "cp -r . /tmp"
+# What follows the false ends in `cp . /tmp`, `en_GB.UTF-8` and `"Why?" Ann asked.`
+NO_BOUNDARY = re.compile(
+    r"/|(?<=\.)(?![A-Z][a-z]|[AI] |\[)[!-~]|(?<=[?!][\"”] )(?:[A-Z]\w+ ){1,2}(?:said|\w+ed)(?: \w+ly)?\."
+)
 WRAP_WIDTHS = range(45, 125)
 
 
