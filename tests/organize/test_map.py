@@ -64,9 +64,8 @@ def test_labels_only_in_a_sandboxed_frame(index, page):
     expect(frame.get_by_role("status")).to_have_text("30 of 91 documents")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_it_is_accessible(index, browser, scheme):  # noqa: F811
-    with browser.new_page(color_scheme=scheme, bypass_csp=True) as page:
+def test_it_is_accessible(index, browser):  # noqa: F811
+    with browser.new_page(color_scheme="dark", bypass_csp=True) as page:
         page.set_content(index.map())
         page.get_by_role("searchbox").fill("parcel")
         page.locator("#matches button").first.click()

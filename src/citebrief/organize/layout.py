@@ -41,7 +41,8 @@ def _homes(centres: Array, size: int) -> Array:
     """Where each theme starts. Points are complex numbers."""
     centres = centres - centres.mean(axis=0)
     homes: Array = (centres @ principal_axes(centres, 2)) @ np.array([1, 1j])
-    return homes * (size**0.25 / max(float(np.abs(homes).max()), 1e-9))
+    homes *= size**0.25 / max(float(np.abs(homes).max()), 1e-9)
+    return homes
 
 
 def _relax(landscape: Landscape, themes: Array, homes: Array, random: np.random.Generator) -> Array:

@@ -58,7 +58,7 @@ def describe(collection: Collection, numbers: Array, themes: Array) -> list[Clus
 def _divide(landscape: Landscape, bags: Bags, k: int | None) -> Array:
     """The group of each document, or -1."""
     placed = landscape.own
-    known = placed.positions.any(axis=1)
+    known: Array = np.asarray(placed.positions.any(axis=1))
     if k == 1 or not known.any():
         return np.zeros(len(known), int)
     positions, vectors = unit_rows(placed.positions[known]), placed.vectors[known]
