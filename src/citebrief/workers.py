@@ -14,7 +14,8 @@ from citebrief.errors import CitebriefError, require
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 60  # with no worker at all: long enough for one to be restarted
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Cluster:
