@@ -32,8 +32,8 @@ def suggest(k: int, as_csv: bool, as_json: bool, **flags: Any) -> None:
     else:
         for entry in found:
             guesses = ", ".join(f"{code} {word}?" for code, word in entry.guesses.items() if word)
-            line = f"{entry.language}  {entry.word:20} {counted(entry.passages, 'passage'):>16}  {guesses}"
-            click.echo(printable(line.rstrip()))
+            line = f"{entry.language}  {printable(entry.word):20} {counted(entry.passages, 'passage'):>16}"
+            click.echo(f"{line}  {printable(guesses)}".rstrip())
     if not found:
         note(f"No word needs a tie. The documents are in: {', '.join(index.report.languages) or 'no language'}.")
         click.get_current_context().exit(1)
@@ -48,7 +48,7 @@ def unknown(as_json: bool, **flags: Any) -> None:
     if as_json:
         print_json(found)
     else:
-        click.echo("\n".join(printable(f"{entry.language}  {entry.word}") for entry in found) or "None is unknown.")
+        click.echo("\n".join(f"{entry.language}  {printable(entry.word)}" for entry in found) or "None is unknown.")
 
 
 @ties.command()

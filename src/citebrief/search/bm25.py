@@ -11,7 +11,6 @@ from citebrief.text.ragged import Array, find_sorted, ranges
 from citebrief.text.stems import tokens_in_a_word
 
 K1, B = 1.5, 0.65
-_FURTHER_TRANSLATION = 0.3
 
 
 def length_norms(lengths: Array) -> Array:
@@ -54,17 +53,18 @@ class Bm25:
             rows, counts = all_rows[cells].astype(np.intp), all_counts[cells].astype(np.float32)
             gains = weights.repeat(lengths) * (counts / (counts + norms[rows]))
             if senses is not None:
-                gains = _best_of_each_sense(gains, rows, senses.repeat(lengths))
+                rows, gains = _best_of_each_sense(rows, gains, senses.repeat(lengths))
             parts.append(np.bincount(rows, gains, len(norms)).astype(float, copy=False))
         return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0), *parts])
 
 
-def _best_of_each_sense(gains: Array, rows: Array, senses: Array) -> Array:
-    """A text that has several translations of one word still has only that word: all but the best count less."""
-    cells = np.unique(rows * (senses.max(initial=0) + 1) + senses, return_inverse=True)[1]
-    most = np.zeros(len(cells))
+def _best_of_each_sense(rows: Array, gains: Array, senses: Array) -> tuple[Array, Array]:
+    """A text that has several translations of one word still has only that word."""
+    size = senses.max(initial=0) + 1
+    pairs, cells = np.unique(rows * size + senses, return_inverse=True)
+    most = np.zeros(len(pairs))
     np.maximum.at(most, cells, gains)
-    return np.where(gains < most[cells], _FURTHER_TRANSLATION * gains, gains)
+    return pairs // size, most
 
 
 def best(scores: Array, k: int, order: Array) -> Array:

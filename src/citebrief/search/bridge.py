@@ -18,11 +18,12 @@ from citebrief.text.words import Word, find_words
 
 _OWN_LANGUAGE_ODDS = 20  # that a word is in the language of the rest of its query
 _FEW_PASSAGES = 30  # a language with fewer says little about which of its words are rare
-_NEIGHBOUR = 0.7  # the strength of the surest
+_NEIGHBOUR = 0.95  # the strength of the surest
 _LOOK_ALIKE = 0.8
 _SPELLED = 2.0
 _BESIDE_TIE = 0.6
 _MAKE_UP = 0.5
+_ABROAD = 1.15
 _PART, _COMPOUND = 0.7, 0.6
 
 Cells = tuple[Array, Array, Array]  # the position of a word in the query, a term, and how surely it stands for the word
@@ -30,6 +31,7 @@ Cells = tuple[Array, Array, Array]  # the position of a word in the query, a ter
 
 @dataclass(frozen=True)
 class Translation:
+    language: str
     words: list[Word]  # without stop words
     homes: Array  # each word's own term, or -1
     columns: Array  # the three of `Cells`, with each pair of a word and a term once
@@ -54,7 +56,7 @@ class Bridge:
         """By stop words and script, and failing those by which languages of the collection use the words."""
         if evident := language_of_question(words, self._codes):
             return evident
-        known = (readings(self._snapshot, words) >= 0).sum(axis=1)
+        known = (self._readings(words) >= 0).sum(axis=1)
         english = known[self._codes.index("en")] if "en" in self._codes else len(words) / 2
         return self._codes[known.argmax()] if known.max(initial=0) > english else "en"
 
@@ -66,9 +68,8 @@ class Bridge:
             word for word, stop in zip(words, stray, strict=True) if not (stop or word.text in stop_words(language))
         ]
         if not words or not self._codes:
-            return Translation(list(words), np.full(len(words), -1), *np.zeros((3, 0), int))
-        table = readings(snapshot, [word.text for word in words])
-        table[~snapshot.vocabulary.searchable[table]] = -1
+            return Translation(language, list(words), np.full(len(words), -1), *np.zeros((3, 0), int))
+        table = self._readings([word.text for word in words])
         odds = np.where(np.array(self._codes) == language, _OWN_LANGUAGE_ODDS, 1)[:, None]
         uses = self._frequency(table, "passage") * odds
         homes = table[uses.argmax(axis=0), np.arange(len(words))]
@@ -89,7 +90,7 @@ class Bridge:
         columns, terms, strengths = _joined(cells, compounds)
         order = np.argsort(-strengths, kind="stable")
         kept = order[np.unique((columns * len(snapshot.vocabulary) + terms)[order], return_index=True)[1]]
-        return Translation(list(words), homes, columns[kept], terms[kept], strengths[kept])
+        return Translation(language, list(words), homes, columns[kept], terms[kept], strengths[kept])
 
     def weigh(self, text: str) -> Query:
         found = self.translate(list(find_words(text)))
@@ -102,7 +103,12 @@ class Bridge:
             np.bincount(terms.searchsorted(found.terms), self._evened(found, strengths * self.rarity(found, level)))
             for level in ("document", "passage")
         )
-        return Query(text, terms, documents, passages, found.columns[order[strongest]])
+        return Query(text, terms, documents, passages, found.columns[order[strongest]], found.language)
+
+    def _readings(self, words: Sequence[str]) -> Array:
+        """Without those that are stop words."""
+        table = readings(self._snapshot, words)
+        return np.where(self._snapshot.vocabulary.searchable[table], table, -1)
 
     def _groups(self, columns: Array, terms: Array) -> Array:
         """A number for each pair of a word and a language."""
@@ -126,7 +132,11 @@ class Bridge:
         reached = np.zeros((len(self._codes), len(found.words)))
         np.maximum.at(reached, (languages, found.columns), weights)
         totals = reached.sum(axis=1)
-        evened: Array = weights * (totals.max() / totals[languages]).clip(1, 4) ** _MAKE_UP
+        evened: Array = (
+            weights
+            * (totals.max() / totals[languages]).clip(1, 4) ** _MAKE_UP
+            * np.where(np.array(self._codes)[languages] == found.language, 1, _ABROAD)
+        )
         return evened
 
     def _frequency(self, terms: Array, level: str) -> Array:
@@ -162,9 +172,9 @@ class Bridge:
             names = name_terms(texts, code)
             wanted = [span for span in spans if code == language or not settled[span].all()]
             hits, terms, strengths = self._follow("ties", keys_of(" ".join(names[n] for n in span) for span in wanted))
-            sizes = np.array([len(wanted[hit]) for hit in hits.tolist()], int)
-            columns = np.array([number for hit in hits.tolist() for number in wanted[hit]], int)
-            yield columns, terms.repeat(sizes), (strengths / sizes).repeat(sizes)
+            # The terms of a phrase are dealt out among the words that it translates.
+            columns = [wanted[hit][turn % len(wanted[hit])] for turn, hit in enumerate(hits.tolist())]
+            yield np.array(columns, int), terms, strengths
 
     def _follow(self, table: str, keys: Array) -> Cells:
         """The links from each key to terms that the index has."""

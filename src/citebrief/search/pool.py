@@ -56,6 +56,9 @@ def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) 
     vectors = unit_rows(weighted[:, heaviest] @ space.matrix.take(space.rows[terms[heaviest]], axis=0))
     scores = scores / scores.max() + _VECTORS * np.maximum(vectors @ space.of_terms(query.terms, query.weights), 0)
     scores /= scores.max()
+    # Both steps that follow reward likeness to the other results, and so would favour the commonest language.
+    if query.language and (searcher.snapshot.passage_languages[pool.passages] != query.language.encode()).any():
+        return scores
     if blind_feedback and len(terms):
         scores += _FEEDBACK * (_likeness_to_best(scores, frequencies, weighted) - scores)
     return _smoothed(scores, vectors @ vectors.T)

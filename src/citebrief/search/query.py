@@ -30,6 +30,7 @@ class Query:
     weights: Array  # with each term's IDF among documents
     passage_weights: Array  # and among passages, which alone tell what is rare in a few long documents
     senses: Array | None = None  # the word that each term stands for, where a word has many translations
+    language: str | None = None  # that they were translated from
     required: Sequence[Phrase] = ()
     forbidden: Sequence[Phrase] = ()
 

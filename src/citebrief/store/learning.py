@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 NO_VECTORS: Mapping[str, Array] = {"keys": np.zeros(0, np.uint64), "matrix": np.zeros((0, 1), np.float32)}
 _COLUMNS = ("sources", "targets", "strengths")
+_PART_OF_PHRASE = 0.8  # the strength of a term that is only part of a translation
 _STRAY_SHARE, _STRAY_PASSAGES = 0.02, 100
 
 
@@ -96,7 +97,7 @@ def _tie_table(tied: Mapping[Terms, list[Terms]]) -> dict[str, Array]:
         for target in targets:
             for term in target:
                 pair = " ".join(source), term
-                links[pair] = max(links.get(pair, 0), min(1, len(source) / len(target)))
+                links[pair] = max(links.get(pair, 0), 1 if len(target) <= len(source) else _PART_OF_PHRASE)
     sources, terms = zip(*links, strict=True)
     return _table("ties", keys_of(sources), keys_of(terms), np.array(list(links.values())))
 

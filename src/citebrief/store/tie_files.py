@@ -57,7 +57,7 @@ def _text(path: Path) -> str:
         raise CitebriefError(f"{path} holds more than {_LARGEST // 1_000_000} MB. Use a shorter list of ties.")
     if data.startswith(b"PK\x03\x04"):
         raise CitebriefError(f"{path} is a workbook or an archive. Save the ties as CSV, or unpack them.")
-    return decode(data)
+    return decode(data) if data else ""
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -25,7 +25,9 @@ TEMPERATURE = 0.05
 LEAST = 2
 NONE = -0.1
 EVIDENCE = 10
-MUT = 0.0
+WEAKEST = 0.07
+TRUSTED = 0.4
+LOG = []
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,16 @@ def align(first: Language, second: Language, seeds: Integers) -> tuple[Links, li
     anchors = seeds
     for size in [CORE] * ROUNDS + [WORDS]:
         scores = _cosines(first.associations[:size], second.associations[:size], anchors)
+        trust = _trust(scores, seeds, first, second) if size == WORDS else 0
         scores += spelling[:size, :size]
         _discount_hubs(scores)
         mutual = _mutual(scores)
         anchors = np.hstack([seeds, mutual])
     ties = Links(first.terms[mutual[0]], second.terms[mutual[1]], scores[mutual[0], mutual[1]])
-    return ties, [_nearest(scores, first, second), _nearest(np.ascontiguousarray(scores.T), second, first)]
+    return ties, [
+        _nearest(scores, first, second, trust),
+        _nearest(np.ascontiguousarray(scores.T), second, first, trust),
+    ]
 
 
 def _associations(corpus: Corpus, size: int, reach: int) -> csr_array:
@@ -118,6 +124,15 @@ def _centred(vectors: Matrix) -> Matrix:
     return vectors
 
 
+def _trust(cosines: Matrix, seeds: Integers, first: Language, second: Language) -> float:
+    """From 0 to 1: how well the descriptions alone find the ties again. It is low for little or unrelated text."""
+    counts = np.minimum(first.counts[seeds[0]], second.counts[seeds[1]])
+    nearer = (cosines[seeds[0]] > cosines[seeds[0], seeds[1], None]).sum(axis=1)
+    recalled = float(np.average(nearer < NEIGHBOURS, weights=counts / (counts + EVIDENCE)))
+    LOG.append(round(recalled, 2))
+    return min(1, recalled / TRUSTED)
+
+
 def _discount_hubs(scores: Matrix) -> None:
     """CSLS (Conneau et al., 2017), in place: a word that is near everything is near nothing in particular."""
     # The best of each tenth of the words stands in for the ten best, at a fraction of the cost.
@@ -133,11 +148,11 @@ def _discount_hubs(scores: Matrix) -> None:
 def _mutual(scores: Matrix) -> Integers:
     nearest = scores.argmax(axis=1)
     best = scores[np.arange(len(scores)), nearest]
-    rows = np.flatnonzero((best >= scores.max(axis=0)[nearest]) & (best > MUT))
+    rows = np.flatnonzero((best >= scores.max(axis=0)[nearest]) & (best > 0))
     return np.array([rows, nearest[rows]])
 
 
-def _nearest(scores: Matrix, source: Language, target: Language) -> Links:
+def _nearest(scores: Matrix, source: Language, target: Language, trust: float) -> Links:
     """Each word shares a strength of 1 between its neighbours, and having none."""
     rows, count = np.arange(len(scores)), min(NEIGHBOURS, scores.shape[1])
     columns, values = np.zeros((count, len(rows)), int), np.zeros((count, len(rows)), np.float32)
@@ -149,6 +164,6 @@ def _nearest(scores: Matrix, source: Language, target: Language) -> Links:
     shares = np.exp(values / TEMPERATURE)
     shares /= shares.sum(axis=0) + np.exp(NONE / TEMPERATURE)
     counts = np.sqrt(source.counts * target.counts[columns])
-    shares *= counts / (counts + EVIDENCE)
-    places, kept = (shares > 0.03).nonzero()
+    shares *= trust * counts / (counts + EVIDENCE)
+    places, kept = (shares > WEAKEST).nonzero()
     return Links(source.terms[kept], target.terms[columns[places, kept]], shares[places, kept])
