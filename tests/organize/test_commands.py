@@ -56,6 +56,8 @@ def test_a_theme_divides_without_renumbering_the_others(citebrief, folder):
     parts = table(citebrief("cluster", folder, "--cluster", 2, "-k", 2, "--csv"))
     assert members(citebrief, folder, "2.1") == shown(parts, "2.1") < shown(whole, "2")
     assert members(citebrief, folder, "1") == shown(whole, "1")
+    citebrief("map", folder, "--cluster", 2, "-o", folder.parent / "map.html")
+    assert '"number":"2.1"' in (folder.parent / "map.html").read_text("utf-8")
 
 
 def test_numbers_outlast_changes_and_keep_nothing_of_a_deleted_document(citebrief, folder, tmp_path):

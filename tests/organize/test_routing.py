@@ -78,6 +78,7 @@ def test_profiles_need_no_collection(index_of):
         ({"examples": {}}, "at least one"),
         ({"examples": {"a": []}}, "no example"),
         ({"examples": {"a": ["gone"]}}, "no document 'gone'"),
+        ({"examples": {"a": [Document("b", "the")]}}, "no word"),
         ({"profiles": {"a": "?"}}, "no word"),
         ({"profiles": {"a": "b"}, "threshold": 50}, "probability"),
     ],

@@ -39,11 +39,11 @@ def cluster(k: int | None, as_csv: bool, as_json: bool, **flags: Any) -> None:
     """
     index, where = current_index(flags)
     themes = _new_themes(index, where, k, flags)
-    names = [f"{flags['theme']}.{theme.number}" if flags["theme"] else theme.number for theme in themes]
+    names = [theme.name(flags["theme"]) for theme in themes]
     if as_json:
         print_json(
             [
-                vars(theme) | {"cluster": str(name), "count": len(theme.doc_ids)}
+                vars(theme) | {"cluster": name, "count": len(theme.doc_ids)}
                 for name, theme in zip(names, themes, strict=True)
             ]
         )
@@ -51,7 +51,7 @@ def cluster(k: int | None, as_csv: bool, as_json: bool, **flags: Any) -> None:
         rows = ((doc_id, name, t.label) for name, t in zip(names, themes, strict=True) for doc_id in t.doc_ids)
         print_csv(("doc_id", "theme", "label"), rows)
     else:
-        click.echo("\n\n".join(_render(index, str(name), theme) for name, theme in zip(names, themes, strict=True)))
+        click.echo("\n\n".join(_render(index, name, theme) for name, theme in zip(names, themes, strict=True)))
         note(f"To read about one theme, give `summarize`, `ask` or `search` the flag --cluster {names[0]}.")
     note_skipped(index, flags)
 
@@ -69,7 +69,7 @@ def map_command(k: int | None, output: str, labels_only: bool, as_json: bool, **
     Without -k or a filter, the themes are those that `cluster` last showed.
     """
     from citebrief.organize.numbering import shown_themes
-    from citebrief.organize.page import is_map
+    from citebrief.organize.page import is_map, map_html
     from citebrief.search import EVERYTHING
     from citebrief.search.scope import id_of_path
 
@@ -83,7 +83,7 @@ def map_command(k: int | None, output: str, labels_only: bool, as_json: bool, **
     themes = themes or _new_themes(index, where, k, flags)
     with progress_display() as progress:
         progress("Drawing the map", 0, 0)
-        page = index.map(themes, labels_only)
+        page = map_html(index.searcher, themes, labels_only, within=flags["theme"])
     with open(path, "wb", opener=lambda name, mode: os.open(name, mode, 0o600)) as file:
         file.write(page.encode())
     count = sum(len(theme.doc_ids) for theme in themes)

@@ -46,6 +46,8 @@ def route(threshold: float, watch: bool, as_csv: bool, as_json: bool, **flags: A
     """Give each document the labels that fit it: none, one or several. No file is moved."""
     if bool(flags["profiles"]) == bool(flags["examples"] or flags["label_column"]):
         raise click.UsageError("Say where the labels come from: --examples, --label-column, or else --profiles.")
+    if watch and flags["theme"]:
+        raise click.UsageError("--watch does not go with --cluster, whose documents are fixed when the command starts.")
     index, where = current_index(flags)
     if not watch:
         require_documents(index, where)

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack, vstack
 from scipy.special import expit
 
-from citebrief.errors import require
+from citebrief.errors import CitebriefError, require
 from citebrief.organize.bags import Bags, holders
 from citebrief.organize.collection import Collection
 from citebrief.organize.landscape import principal_axes
@@ -33,6 +33,8 @@ class Classifier:
             self._subject_weight = 2.0
         features, familiarity = self._features(collection.bags[examples])
         self._columns = np.flatnonzero(holders(features))
+        if not len(self._columns):
+            raise CitebriefError("The examples hold no word to learn from.")
         features = features[:, self._columns]
         self._weights, self._biases = _fit(features, truth)
         self._held, self._margins = _cross_validate(features, truth)

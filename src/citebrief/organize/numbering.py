@@ -39,7 +39,7 @@ def shown_themes(directory: Path, searcher: Searcher) -> list[Cluster]:
 
 
 def _themes(directory: Path, searcher: Searcher, name: str, inside: Array) -> Array | None:
-    """The theme of each document, or 0. One that has come or changed since joins the theme most like it."""
+    """The theme of each document, or 0. One that has come or changed since joins the theme most like it, or a last."""
     found = recall(directory, searcher.snapshot, name)
     if not found or not found[0].any():
         return None
@@ -49,5 +49,5 @@ def _themes(directory: Path, searcher: Searcher, name: str, inside: Array) -> Ar
         collection = collection_of(searcher)
         terms = collection.weighed(collection.bags)
         likeness = (terms[new] @ unit(membership(themes - 1, themes.max()) @ terms).T).toarray()
-        themes[new] = np.where(likeness.any(axis=1), likeness.argmax(axis=1) + 1, 0)
+        themes[new] = np.where(likeness.any(axis=1), likeness.argmax(axis=1), themes.max()) + 1
     return themes

@@ -20,14 +20,19 @@ _PREVIEWS = 15_000_000  # characters in all
 _PREVIEW = 300, 2000  # characters of one document: in the largest collection, and in a small one
 
 
-def map_html(searcher: Searcher, clusters: Sequence[Cluster], labels_only: bool = False) -> str:
-    """The page holds each document's id, title and opening. With `labels_only` it holds no text but the labels."""
+def map_html(
+    searcher: Searcher, clusters: Sequence[Cluster], labels_only: bool = False, within: str | None = None
+) -> str:
+    """The page holds each document's id, title and opening. With `labels_only` it holds no text but the labels.
+
+    Themes that divide theme 3 are shown as 3.1, 3.2 and so on if `within` is "3".
+    """
     ids = [doc_id for theme in clusters for doc_id in theme.doc_ids]
     numbers = searcher.snapshot.find(ids)
     if (numbers < 0).any():
         raise CitebriefError(f"The index has no document {ids[numbers.argmin()]!r}. Find its themes again.")
     data: dict[str, Any] = {
-        "themes": [{"number": t.number, "label": t.label, "count": len(t.doc_ids)} for t in clusters],
+        "themes": [{"number": t.name(within), "label": t.label, "count": len(t.doc_ids)} for t in clusters],
         "points": [],
         "documents": None,
     }

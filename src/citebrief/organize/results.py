@@ -13,6 +13,10 @@ class Cluster:
     share: float  # of the documents that were clustered
     typical: tuple[str, ...]  # a few ids, no two of them copies
 
+    def name(self, within: str | None = None) -> str:
+        """What `--cluster` takes: "2", or "3.2" for a part of theme 3."""
+        return f"{within}.{self.number}" if within else str(self.number)
+
 
 @dataclass(frozen=True)
 class Route:
