@@ -17,7 +17,7 @@ from indexing import command_seconds, read_texts, save_files
 
 from citebrief import Document, Index, ask
 
-QUESTION, QUERY = "What do viewers think of the acting?", "slow plot"
+QUESTION, QUERY = "Is the movie worth watching?", "slow plot"
 WARM_UP = "Is the story any good?"
 PROFILES = {"horror": "horror gore monster", "comedy": "comedy funny laugh"}
 
