@@ -86,15 +86,7 @@ class Searcher:
 
     def equivalents(self, text: str, language: str) -> list[Concept]:
         """Each distinct content word of the text, with the stems of `language` that stand for it."""
-        found = self.bridge.translate(list(find_words(text)))
-        names, rarity = self.snapshot.vocabulary.terms(found.terms), self.bridge.rarity(found, "passage")
-        concepts = {}
-        for column, word in enumerate(found.words):
-            cells = np.flatnonzero(found.columns == column).tolist()
-            weight = float((rarity * found.strengths)[cells].max(initial=0))
-            stems = {names[cell][3:]: float(found.strengths[cell]) for cell in cells if names[cell][:2] == language}
-            concepts[word.text] = Concept(word.text, weight, stems)
-        return list(concepts.values())
+        return self.bridge.concepts(text, language)
 
     def passages(self, query: str, k: int, where: Filter = EVERYTHING) -> list[Passage]:
         """The best passages for a question. A document may give several, and its copies give none."""

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from citebrief.search.searcher import Searcher
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.stems import tokens_in_a_word
@@ -46,17 +44,16 @@ def suggest_ties(searcher: Searcher, k: int, language: str | None = None) -> lis
     codes = [code for code, size in snapshot.languages.items() if size > _MINOR_SHARE * snapshot.first_passages[-1]]
     ranked = []
     for code in codes if language is None else {language} & set(codes):
-        terms = np.flatnonzero((vocabulary.languages == code.encode()) & vocabulary.searchable)
-        terms = terms[np.argsort(-vocabulary.occurrences[terms], kind="stable")]
+        terms = vocabulary.commonest(code)
         pairs = zip(terms.tolist(), vocabulary.words(terms[: 20 * k + 500]), strict=False)
         for term, word in [pair for pair in pairs if _is_word(pair[1], code)][: _CANDIDATES * k + 50]:
             found = searcher.bridge.translate([Word(word, 0, len(word))], code)
             gain, guesses = 0.0, {}
             for other in (other for other in codes if other != code and found.words):
-                strengths = found.strengths * (vocabulary.languages[found.terms] == other.encode())
+                strengths = found.matches.strengths * (vocabulary.languages[found.matches.terms] == other.encode())
                 if (surest := strengths.max(initial=0)) < 1:
                     gain += (1 - surest) * vocabulary.occurrences[term] * searcher.space.idf[term]
-                    guesses[other] = vocabulary.words(found.terms[[strengths.argmax()]])[0] if surest else ""
+                    guesses[other] = vocabulary.words(found.matches.terms[[strengths.argmax()]])[0] if surest else ""
             if guesses:
                 ranked.append((gain, Suggestion(code, word, int(vocabulary.passage_frequency[term]), guesses)))
     return [suggestion for _, suggestion in sorted(ranked, key=lambda pair: -pair[0])[: max(k, 0)]]

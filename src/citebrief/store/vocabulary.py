@@ -64,6 +64,11 @@ class Vocabulary:
             letters[numbers] = segment["terms"][segment["terms.offsets"][:-1, None] + np.arange(2)]
         return letters.view("S2").ravel()
 
+    def commonest(self, language: str) -> Array:
+        """The terms of a language, without stop words, by falling use."""
+        terms = np.flatnonzero((self.languages == language.encode()) & self.searchable)
+        return terms[np.argsort(-self.occurrences[terms], kind="stable")]
+
     def terms(self, numbers: Array) -> list[str]:
         """Names such as `en:attack`: the language, then the stem."""
         return self._strings("terms", numbers)

@@ -14,20 +14,18 @@ from citebrief.vectors.geometry import normalise, whitening
 from citebrief.vectors.passages import sample_passages
 from citebrief.vectors.spelling import letter_grams, likeness
 
-CORE = 1_500  # the commonest words, among which ties grow
+CORE = 800  # the commonest words, among which ties grow at first
 WORDS = 4_000  # the commonest words, which get neighbours in the other language
-ROUNDS = 4
-NEIGHBOURS = 5
+ROUNDS = 3
 REACH = 7  # words on each side
 AXES = 128
 SPELLING = 0.2  # what the same spelling adds to a cosine
-TEMPERATURE = 0.05
-LEAST = 2
-NONE = -0.1
-EVIDENCE = 10
-WEAKEST = 0.07
-TRUSTED = 0.4
-LOG = []
+FREQUENCY = 0.02  # what a cosine loses for each factor of e between the rates at which two words are used
+NEIGHBOURS, TEMPERATURE = 5, 0.05
+NO_NEIGHBOUR = -0.1  # the score at which a neighbour is as likely as none
+EVIDENCE = 10  # sightings of a word that make its neighbours half sure
+TRUSTED = 0.4  # the share of ties found again that earns full trust
+WEAKEST = 0.1  # the sureness below which a link is dropped
 
 
 @dataclass(frozen=True)
@@ -37,17 +35,19 @@ class Language:
     terms: Integers
     stems: list[str]
     counts: Integers
+    log_rates: Matrix  # of use, for each word of text
     associations: csr_array
     grams: csr_array
 
     @classmethod
     def of(cls, corpus: Corpus, tokens_in_a_word: int) -> "Language":
-        size = min(WORDS, max(CORE, int((corpus.counts >= LEAST).sum())), corpus.size)
+        size = min(WORDS, max(2 * CORE, int((corpus.counts > 1).sum())), corpus.size)
         stems = [stem[3:] for stem in corpus.stems[:size]]
         return cls(
             corpus.terms[:size],
             stems,
             corpus.counts[:size],
+            np.log(corpus.counts[:size] * tokens_in_a_word / corpus.counts.sum()).astype(np.float32),
             _associations(corpus, size, REACH * tokens_in_a_word),
             letter_grams(stems),
         )
@@ -64,17 +64,21 @@ class Links:
 
 def align(first: Language, second: Language, seeds: Integers) -> tuple[Links, list[Links]]:
     """The mutual neighbours, and each word's nearest in both directions. `seeds` has two rows of tied ranks."""
-    spelling = likeness(first.grams, second.grams.T.tocsr())
-    spelling *= SPELLING
-    anchors = seeds
-    for size in [CORE] * ROUNDS + [WORDS]:
+    prior = likeness(first.grams, second.grams.T.tocsr())
+    prior *= SPELLING
+    for row, rate in zip(prior, first.log_rates, strict=True):
+        row -= FREQUENCY * np.abs(second.log_rates - rate)
+    anchors, trust = seeds, 0.0
+    for rounds_left in range(ROUNDS, -1, -1):
+        size = CORE if rounds_left else WORDS
         scores = _cosines(first.associations[:size], second.associations[:size], anchors)
-        trust = _trust(scores, seeds, first, second) if size == WORDS else 0
-        scores += spelling[:size, :size]
+        if not rounds_left:
+            trust = _trust(scores, seeds, first, second)
+        scores += prior[:size, :size]
         _discount_hubs(scores)
         mutual = _mutual(scores)
         anchors = np.hstack([seeds, mutual])
-    ties = Links(first.terms[mutual[0]], second.terms[mutual[1]], scores[mutual[0], mutual[1]])
+    ties = Links(first.terms[mutual[0]], second.terms[mutual[1]], trust * scores[mutual[0], mutual[1]])
     return ties, [
         _nearest(scores, first, second, trust),
         _nearest(np.ascontiguousarray(scores.T), second, first, trust),
@@ -128,8 +132,8 @@ def _trust(cosines: Matrix, seeds: Integers, first: Language, second: Language) 
     """From 0 to 1: how well the descriptions alone find the ties again. It is low for little or unrelated text."""
     counts = np.minimum(first.counts[seeds[0]], second.counts[seeds[1]])
     nearer = (cosines[seeds[0]] > cosines[seeds[0], seeds[1], None]).sum(axis=1)
-    recalled = float(np.average(nearer < NEIGHBOURS, weights=counts / (counts + EVIDENCE)))
-    LOG.append(round(recalled, 2))
+    weights = counts / (counts + EVIDENCE)
+    recalled = float((weights @ (nearer < NEIGHBOURS) + TRUSTED) / (weights.sum() + 1))  # a tie or two prove little
     return min(1, recalled / TRUSTED)
 
 
@@ -162,8 +166,9 @@ def _nearest(scores: Matrix, source: Language, target: Language, trust: float) -
         scores[rows, columns[place]] = -np.inf
     scores[rows, columns] = values
     shares = np.exp(values / TEMPERATURE)
-    shares /= shares.sum(axis=0) + np.exp(NONE / TEMPERATURE)
+    shares /= shares.sum(axis=0) + np.exp(NO_NEIGHBOUR / TEMPERATURE)
     counts = np.sqrt(source.counts * target.counts[columns])
-    shares *= trust * counts / (counts + EVIDENCE)
-    places, kept = (shares > WEAKEST).nonzero()
+    sureness = (trust * counts / (counts + EVIDENCE)).astype(np.float32)
+    places, kept = ((shares > WEAKEST / 2) & (sureness > WEAKEST)).nonzero()
+    shares *= sureness
     return Links(source.terms[kept], target.terms[columns[places, kept]], shares[places, kept])

@@ -15,6 +15,7 @@ from citebrief.vectors.geometry import normalise
 from citebrief.vectors.learning import WordVectors, learn
 
 MOST_LANGUAGES = 8  # the largest are aligned, each with every other
+STRAY_WORDS = 1_000  # beside a far larger language, one with fewer is not aligned
 MOST_SYNONYMS = 3  # of one language in a group; a dictionary would otherwise chain all its words into one
 Pair = tuple[int, int]
 
@@ -27,7 +28,9 @@ def learn_symmetric(
     `passages` has the text of each language, the largest first. `tied` pairs share a vector; `hints` only guide.
     """
     languages, compounds = {}, {}
-    for code in sorted(list(passages)[:MOST_LANGUAGES]):
+    sizes = {code: sum(len(stream.terms) for stream in streams) for code, streams in passages.items()}
+    least = min(STRAY_WORDS, max(sizes.values()) / 50)
+    for code in sorted(code for code in list(passages)[:MOST_LANGUAGES] if sizes[code] >= least):
         streams = passages[code]
         if code in COMPOUNDING:
             compounds |= (found := _compounds(streams, vocabulary))

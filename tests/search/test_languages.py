@@ -1,0 +1,188 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from citebrief import Document, Index
+from citebrief.errors import CitebriefError
+from citebrief.search import searcher_for
+from citebrief.text.compounds import split_compounds
+
+FILLERS = {"en": "the of and", "es": "los las y", "de": "der und ist", "ru": "и что это"}
+SYLLABLES = {"en": "bmp", "es": "dlt", "de": "gfw", "ru": "жшц"}
+SUBJECTS, WORDS_IN_A_SUBJECT = 12, 6
+NEWS = {
+    "en": "The rebels opened the attack on the village at dawn, and the army was not there.",
+    "es": "Los soldados dicen que el ataque de la noche fue en la casa blanca, y que no hay documentos.",
+    "de": "Der Angriff auf die Stadt ist vorbei, und die Soldaten sind mit dem Panzerwagen in der Kaserne.",
+    "zh": "昨天晚上的袭击发生在白宫附近，数据库没有损坏。",
+    "ja": "私たちは昨日の攻撃について話しています。",
+    "ko": "우리는 어제 공격을 보았다.",
+}
+ATTACK = {"en": "attack", "es": "ataque", "de": "Angriff", "zh": "袭击", "ja": "攻撃", "ko": "공격"}
+
+
+def word(language, subject, number):
+    """Invented, and unlike its translations in every letter."""
+    letters, vowel = SYLLABLES[language], "о" if language == "ru" else "o"
+    code = subject * WORDS_IN_A_SUBJECT + number
+    return vowel.join(letters[code // 3**place % 3] for place in range(5))
+
+
+def collection(languages):
+    """Each language has documents of its own on the same subjects."""
+    generator = random.Random(0)
+    return [
+        Document(
+            f"{language}/{subject}/{copy}",
+            " ".join(f"{word(language, subject, generator.randrange(6))} {FILLERS[language]}" for _ in range(20)),
+        )
+        for language in languages
+        for subject in range(SUBJECTS)
+        for copy in range(4)
+    ]
+
+
+def ties_of(languages):
+    return [{code: word(code, subject, n) for code in languages} for subject in range(SUBJECTS) for n in (0, 1)]
+
+
+def ids(hits):
+    return [hit.doc_id for hit in hits]
+
+
+@pytest.fixture(scope="module")
+def four(tmp_path_factory):
+    return Index.build(tmp_path_factory.mktemp("four"), collection(FILLERS), ties_of(FILLERS))
+
+
+@pytest.fixture
+def news(tmp_path):
+    return lambda *ties: Index.build(tmp_path / "news", [Document(*pair) for pair in NEWS.items()], ties)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "docs").mkdir()
+    for language, text in NEWS.items():
+        (tmp_path / "docs" / f"{language}.txt").write_text(text, encoding="utf-8")
+    return tmp_path / "docs"
+
+
+@pytest.mark.parametrize("source", FILLERS)
+@pytest.mark.parametrize("target", FILLERS)
+def test_an_untied_word_of_any_of_four_languages_finds_its_subject_in_any_other(four, source, target):
+    for subject in range(SUBJECTS):
+        assert four.search(word(source, subject, 4), language=target)[0].doc_id.startswith(f"{target}/{subject}/")
+
+
+def test_tied_words_share_a_vector_and_related_shows_what_was_learned(four):
+    assert np.array_equal(four.vector(word("en", 3, 0)), four.vector(word("ru", 3, 0)))
+    nearest = {entry.word for entry in four.related(word("en", 3, 4), 3, language="de")}
+    assert len(nearest) == 3
+    assert nearest <= {word("de", 3, number) for number in range(WORDS_IN_A_SUBJECT)}
+
+
+def test_the_order_of_documents_and_of_a_ties_languages_changes_nothing(four, tmp_path):
+    documents = collection(FILLERS)
+    random.Random(1).shuffle(documents)
+    shuffled = Index.build(tmp_path / "other", documents, ties_of(list(FILLERS)[::-1])).searcher.snapshot.vectors
+    for name, array in four.searcher.snapshot.vectors.items():
+        assert np.array_equal(array, shuffled[name]), name
+
+
+def test_a_query_may_mix_languages_and_one_list_holds_them_all(four):
+    found = ids(four.search(f"{word('en', 1, 0)} {word('es', 2, 0)}", k=32))
+    assert {name.rpartition("/")[0] for name in found} == {f"{code}/{n}" for code in FILLERS for n in (1, 2)}
+    assert {passage.language for passage in four.searcher.passages(word("de", 5, 1), 16)} == set(FILLERS)
+
+
+def test_white_finds_casa_blanca(tmp_path):
+    english = [f"The president spoke at the white house in {year}." for year in range(1990, 1998)]
+    spanish = [f"El presidente habló en la casa blanca de la capital en {year}." for year in range(2000, 2008)]
+    english += [f"The dog ate a bone in the garden {number}." for number in range(8)]
+    spanish += [f"El perro come un hueso en el jardín de la finca {number}." for number in range(10, 18)]
+    ties = [{"en": "house", "es": "casa"}, {"en": "dog", "es": "perro"}]
+    index = Index.build(tmp_path / "index", [Document(text, text) for text in english + spanish], ties)
+    found = ids(index.search("white", language="es"))
+    assert len(found) == 8
+    assert all("casa blanca" in name for name in found)
+
+
+@pytest.mark.parametrize("language", NEWS)
+def test_one_tie_joins_six_languages(news, language):
+    assert {(hit.doc_id, hit.language) for hit in news(ATTACK).search(ATTACK[language])} == {(c, c) for c in NEWS}
+
+
+def test_phrases_are_tied_and_ties_pass_through_a_third_language(news):
+    index = news({"en": "White House", "es": "casa blanca"}, {"en": "White House", "zh": "白宫"})
+    for query in ("the white house", "la casa blanca de los", "白宫"):
+        assert sorted(ids(index.search(query))) == ["es", "zh"]
+
+
+def test_look_alikes_need_no_ties_and_unrelated_words_find_nothing(news):
+    assert ids(news().search("documents")) == ["es"]
+    assert ids(news().search("village")) == ["en"]
+    assert not news().search("giraffe")
+
+
+def test_a_tie_finds_the_compounds_of_its_word(tmp_path):
+    texts = ["Der Wagen ist alt, und er ist rot.", "Der Panzer ist neu, und er ist da.", NEWS["de"], NEWS["en"]]
+    index = Index.build(tmp_path / "i", [Document(text, text) for text in texts], [{"en": "tank", "de": "Panzer"}])
+    assert set(ids(index.search("tank"))) == set(texts[1:3])
+    assert split_compounds({"arbeit": 9, "zeit": 9, "arbeitszeit": 2, "zeitung": 5}) == {
+        "arbeitszeit": ["arbeit", "zeit"]
+    }
+
+
+def test_ties_reach_a_folder_that_is_wholly_foreign(tmp_path):
+    index = Index.build(tmp_path / "index", [Document("es", NEWS["es"])], [ATTACK])
+    assert ids(index.search("attacks")) == ["es"]
+    attack, giraffe = index.searcher.equivalents("the attack of a giraffe", "es")
+    assert (attack.stems, giraffe.stems, giraffe.weight) == ({"ataqu": 1}, {}, 0)
+    assert attack.weight > 0
+
+
+@pytest.mark.parametrize(
+    ("question", "language"),
+    [
+        ("die hard", "en"),
+        ("giraffe", "en"),
+        ("What did Los Angeles do?", "en"),
+        ("¿Dónde fue el ataque de los soldados?", "es"),
+        ("soldados", "es"),
+        ("Wo ist der Panzer?", "de"),
+        ("袭击发生在哪里", "zh"),
+        ("攻撃はいつですか", "ja"),
+        ("공격", "ko"),
+        ("", "en"),
+    ],
+)
+def test_the_language_of_a_question(question, language):
+    assert searcher_for([Document(*pair) for pair in NEWS.items()]).query_language(question) == language
+
+
+@pytest.mark.parametrize(
+    "tie", [{"en": "attack"}, {"english": "a", "es": "b"}, ("attack", "ataque"), {"en": 1, "es": 2}]
+)
+def test_a_bad_tie_is_named(news, tie):
+    with pytest.raises(CitebriefError, match="Tie 2"):
+        news(ATTACK, tie)
+
+
+def test_suggestions_are_common_words_that_have_no_tie(four):
+    suggested = four.suggest_ties(10, "en")
+    assert len(suggested) == 10
+    assert {entry.word for entry in suggested} <= {word("en", s, n) for s in range(SUBJECTS) for n in range(2, 6)}
+
+
+def test_the_command_remembers_reports_and_clears_ties(citebrief, folder, tmp_path):
+    (tmp_path / "ties.csv").write_text("en,de\nattack,Angriff\nvillage,Dorf\n")
+    assert "do not use 1 tie word: Dorf (de)" in citebrief("index", folder, "--ties", tmp_path / "ties.csv").err
+    assert len(json.loads(citebrief("search", "Angriff", folder, "--json").out)) > 1
+    assert citebrief("ties", "unknown", folder).out == "de  Dorf\n"
+    (tmp_path / "more.csv").write_text(citebrief("ties", "suggest", folder, "--csv").out, encoding="utf-8")
+    assert citebrief("index", folder, "--ties", tmp_path / "ties.csv", "--ties", tmp_path / "more.csv").code == 0
+    assert citebrief("ties", "clear", folder).code == 0
+    assert len(json.loads(citebrief("search", "Angriff", folder, "--json").out)) == 1
