@@ -1,7 +1,9 @@
+import io
 import random
 import socket
 import textwrap
 
+import pypdfium2
 import pytest
 from read.samples import block, label_of, only, paragraphs, pdf, picture, read, reason, to_bytes
 from reportlab.lib.utils import ImageReader
@@ -132,6 +134,18 @@ def test_a_landscape_page(tmp_path):
             canvas.drawString(72, -200 - 14 * n, line)
 
     assert only(tmp_path, "a.pdf", pdf(sideways)).text == WEST
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_page_that_was_turned_in_a_viewer(tmp_path, degrees):
+    def lines(canvas):
+        for n, line in enumerate(["They sold the old manu-", "script in May.", "Other words follow here."]):
+            canvas.drawString(72, 700 - 14 * n, line)
+
+    document, turned = pypdfium2.PdfDocument(pdf(lines)), io.BytesIO()
+    document[0].set_rotation(degrees)
+    document.save(turned)
+    assert only(tmp_path, "a.pdf", turned.getvalue()).text == only(tmp_path, "b.pdf", pdf(lines)).text
 
 
 def test_a_filled_form(tmp_path):

@@ -78,10 +78,18 @@ def _read_text_layer(pdf: pdfium.PdfDocument, page: Page) -> None:
     if _has_typed_text(source) and raw.FPDFPage_Flatten(source, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
         source.close()
         source = pdf[page.number - 1]
-    with closing(source), closing(source.get_textpage()) as layer:
-        text = layer.get_text_range(errors="replace")
-        if len(UNMAPPED.findall(text)) <= 0.3 * len(text):  # else its fonts do not say which letters they draw
-            page.lines, page.height = TextLayer(layer, text, source.get_bbox()).lines()
+    with closing(source):
+        for _ in range(2):
+            with closing(source.get_textpage()) as layer:
+                text = layer.get_text_range(errors="replace")
+                if len(UNMAPPED.findall(text)) > 0.3 * len(text):  # its fonts do not say which letters they draw
+                    return
+                found = TextLayer(layer, text, source.get_bbox())
+                page.lines, page.height = found.lines()
+            if not page.lines or source.get_rotation() == 90 * found.turns:
+                return
+            # PDFium orders the text as the page is shown, and scrambles it if that is sideways or upside down.
+            source.set_rotation(90 * found.turns)
 
 
 def _has_typed_text(source: pdfium.PdfPage) -> bool:

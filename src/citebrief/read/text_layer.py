@@ -33,20 +33,26 @@ class TextLayer:
             for character in text:
                 self._indices.append(raw.FPDFText_GetCharIndexFromTextIndex(self._handle, units))
                 units += 2 if character > "\uffff" else 1
-        self._cos, self._sin = 1, 0
+        self._spans = [match.span() for match in LINE.finditer(text)]
+        self.turns = self._quarter_turns()
+        self._cos, self._sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[self.turns]
+
+    def _quarter_turns(self) -> int:
+        """How far the longest line is turned, anticlockwise."""
+        if not self._spans:
+            return 0
+        start, _ = max(self._spans, key=lambda span: span[1] - span[0])
+        raw.FPDFText_GetMatrix(self._handle, self._indices[start], self._matrix)
+        return round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
 
     def lines(self) -> tuple[list[Line], float]:
         """The lines, and the page's height, both as seen with the text upright."""
-        spans = [match.span() for match in LINE.finditer(self._text)]
-        if not spans:
+        if not self._spans:
             return [], 0.0
-        raw.FPDFText_GetMatrix(self._handle, self._indices[max(spans, key=lambda s: s[1] - s[0])[0]], self._matrix)
-        turns = round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
-        self._cos, self._sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[turns]
         left, bottom, right, top = self._bounds
         page_top, page_bottom = sorted((self._down(left, bottom), self._down(right, top)))
         lines = []
-        for start, end in spans:
+        for start, end in self._spans:
             size, baseline = self._type_at(start, end)
             for first, last in self._pieces(start, end, size):
                 text = self._spaced(first, last, size).replace("\ufffe", "-").replace("\x02", "-")
