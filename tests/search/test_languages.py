@@ -127,6 +127,11 @@ def test_look_alikes_need_no_ties_and_unrelated_words_find_nothing(news):
     assert not news().search("giraffe")
 
 
+def test_everyday_words_are_tied_from_the_start(index_of):
+    index = index_of(en=NEWS["en"], es="El perro de la finca es el que come en los jardines.", zh="这是我们的火车。")
+    assert (ids(index.search("dog")), ids(index.search("train"))) == (["es"], ["zh"])
+
+
 def test_a_tie_finds_the_compounds_of_its_word(tmp_path):
     texts = ["Der Wagen ist alt, und er ist rot.", "Der Panzer ist neu, und er ist da.", NEWS["de"], NEWS["en"]]
     index = Index.build(tmp_path / "i", [Document(text, text) for text in texts], [{"en": "tank", "de": "Panzer"}])

@@ -81,7 +81,7 @@ class Links:
 
     @cached_property
     def _tie_languages(self) -> list[str]:
-        return sorted({code for tie in self._snapshot.manifest.settings.ties for code in tie})
+        return sorted(set(self._snapshot.languages).union(*self._snapshot.manifest.settings.ties))
 
     @cached_property
     def _spellings(self) -> dict[str, tuple[Array, Any]]:

@@ -49,7 +49,7 @@ def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) 
     """New scores, of about 1 for the best: BM25 and proximity, context vectors, blind feedback, then smoothing."""
     space, size = searcher.space, len(pool.documents)
     rows, tokens = _tokens(searcher, pool)
-    scores = pool.scores + _PROXIMITY * np.minimum(_proximity(query, rows, tokens, size), _PROXIMITY_CAP)
+    scores: Array = pool.scores + _PROXIMITY * np.minimum(_proximity(query, rows, tokens, size), _PROXIMITY_CAP)
     terms, frequencies = _shared_terms(rows, tokens, size)
     weighted = frequencies * space.idf[terms]
     heaviest = _heaviest(weighted.sum(axis=0) * (space.rows[terms] >= 0), _VECTOR_TERMS)

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from citebrief.search.searcher import Searcher
+from citebrief.store.learning import main_languages
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.stems import tokens_in_a_word
 from citebrief.text.ties import LONGEST_PHRASE, terms_of_sides
 from citebrief.text.words import Word, is_unspaced
 
 _CANDIDATES = 3  # words looked at in each language, for each that is suggested
-_MINOR_SHARE = 0.02  # of the passages; a language with fewer is not worth a column
+_GUESS = 0.3  # the least strength of a guess that is worth showing
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,19 @@ class Suggestion:
 
 
 def unknown_tie_words(snapshot: Snapshot) -> list[TieWord]:
-    """The words and phrases of the ties that the documents do not use, or that are only stop words."""
+    """The words and phrases of the ties that the documents do not use."""
     sides = terms_of_sides(snapshot.manifest.settings.ties)
     names = list({name for terms in sides.values() for name in terms})
     known = {name for name, term in zip(names, snapshot.vocabulary.find(names), strict=True) if term >= 0}
-    usable = range(1, LONGEST_PHRASE + 1)
-    return [TieWord(*side) for side, terms in sides.items() if len(terms) not in usable or not known.issuperset(terms)]
+    return [
+        TieWord(*side) for side, terms in sides.items() if len(terms) > LONGEST_PHRASE or not known.issuperset(terms)
+    ]
 
 
 def suggest_ties(searcher: Searcher, k: int, language: str | None = None) -> list[Suggestion]:
     """The words that are used most and matched least surely in the other languages."""
     snapshot, vocabulary = searcher.snapshot, searcher.snapshot.vocabulary
-    codes = [code for code, size in snapshot.languages.items() if size > _MINOR_SHARE * snapshot.first_passages[-1]]
+    codes = main_languages(snapshot.languages)
     ranked = []
     for code in codes if language is None else {language} & set(codes):
         terms = vocabulary.commonest(code)
@@ -52,8 +54,10 @@ def suggest_ties(searcher: Searcher, k: int, language: str | None = None) -> lis
             for other in (other for other in codes if other != code and found.words):
                 strengths = found.matches.strengths * (vocabulary.languages[found.matches.terms] == other.encode())
                 if (surest := strengths.max(initial=0)) < 1:
-                    gain += (1 - surest) * vocabulary.occurrences[term] * searcher.space.idf[term]
-                    guesses[other] = vocabulary.words(found.matches.terms[[strengths.argmax()]])[0] if surest else ""
+                    gain += (1 - surest) * vocabulary.passage_frequency[term] * searcher.space.idf[term]
+                    guesses[other] = (
+                        vocabulary.words(found.matches.terms[[strengths.argmax()]])[0] if surest > _GUESS else ""
+                    )
             if guesses:
                 ranked.append((gain, Suggestion(code, word, int(vocabulary.passage_frequency[term]), guesses)))
     return [suggestion for _, suggestion in sorted(ranked, key=lambda pair: -pair[0])[: max(k, 0)]]

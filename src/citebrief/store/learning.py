@@ -11,7 +11,7 @@ from citebrief.store.segment import Segment
 from citebrief.store.vocabulary import Vocabulary, passages_by_language
 from citebrief.text.ragged import Array, find_sorted
 from citebrief.text.stems import keys_of
-from citebrief.text.ties import Terms, Tie, translations
+from citebrief.text.ties import Terms, Tie, starter_ties, translations
 
 if TYPE_CHECKING:
     from citebrief.vectors import Stream
@@ -23,16 +23,21 @@ _STRAY_SHARE, _STRAY_PASSAGES = 0.02, 100
 
 
 def is_mixed(languages: Mapping[str, int]) -> bool:
-    """Whether there is more than one language, beyond a few stray passages."""
-    others = sum(languages.values()) - max(languages.values(), default=0)
-    return others > min(_STRAY_SHARE * sum(languages.values()), _STRAY_PASSAGES)
+    return len(main_languages(languages)) > 1
+
+
+def main_languages(languages: Mapping[str, int]) -> list[str]:
+    """Those that are more than a few stray passages."""
+    least = min(_STRAY_SHARE * sum(languages.values()), _STRAY_PASSAGES)
+    return [code for code, passages in languages.items() if passages > least]
 
 
 def learn_vectors(segments: Sequence[Segment], ties: Sequence[Tie]) -> dict[str, Array]:
     from citebrief.vectors import learn
 
     vocabulary, languages = Vocabulary(segments), passages_by_language(segments)
-    names, tied = vocabulary.terms(np.arange(len(vocabulary))), translations(ties)
+    names = vocabulary.terms(np.arange(len(vocabulary)))
+    tied = translations([*ties, *starter_ties(main_languages(languages))] if is_mixed(languages) else ties)
     tables = _tie_table(tied) if tied else {}
     if is_mixed(languages) or (tied and len(languages) > 1):
         from citebrief.vectors.symmetric import learn_symmetric

@@ -30,6 +30,18 @@ def is_language_code(code: object) -> bool:
     return isinstance(code, str) and len(code) == 2 and code.isascii() and code.isalpha()
 
 
+def starter_ties(languages: Iterable[str]) -> list[Tie]:
+    """Unicode CLDR's names for everyday things and for countries, in those of the languages that it covers."""
+    import emoji
+
+    codes = sorted(set(languages) & set(emoji.LANGUAGES))
+    if len(codes) < 2:
+        return []
+    emoji.config.load_language(codes)
+    entries = [entry for entry in emoji.EMOJI_DATA.values() if entry["en"].count("_") < 2]
+    return [{code: entry[code].strip(":").replace("_", " ") for code in codes if code in entry} for entry in entries]
+
+
 def uncovered(words: Sequence[Word]) -> list[int]:
     """The positions of the words that are not part of an identifier or of a pair of characters."""
     covered = {position for word in words if word.whole for position in range(word.start, word.end)}

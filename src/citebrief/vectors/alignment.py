@@ -109,7 +109,7 @@ def _cosines(first: csr_array, second: csr_array, anchors: Integers) -> Matrix:
     sides = [_unit_rows(side[:, columns]) for side, columns in zip((first, second), anchors, strict=True)]
     axes = np.random.default_rng(0).standard_normal((anchors.shape[1], AXES), np.float32)
     for _ in range(2):
-        axes = sum(side.T @ _centred(side @ axes) for side in sides)
+        axes = np.add(*(side.T @ _centred(side @ axes) for side in sides))
         axes = axes @ whitening(axes)
     placed = [_centred(side @ axes) for side in sides]
     ours, theirs = (

@@ -27,7 +27,8 @@ def learn_symmetric(
 
     `passages` has the text of each language, the largest first. `tied` pairs share a vector; `hints` only guide.
     """
-    languages, compounds = {}, {}
+    languages: dict[str, Language] = {}
+    compounds: dict[int, list[int]] = {}
     sizes = {code: sum(len(stream.terms) for stream in streams) for code, streams in passages.items()}
     least = min(STRAY_WORDS, max(sizes.values()) / 50)
     for code in sorted(code for code in list(passages)[:MOST_LANGUAGES] if sizes[code] >= least):
@@ -47,7 +48,8 @@ def learn_symmetric(
     groups = _Groups(vocabulary)
     groups.join(tied, MOST_SYNONYMS)
     groups.join(((source, target) for _, source, target in sorted(grown, reverse=True)), 1)
-    wholes, parts = np.array([(whole, part) for whole in compounds for part in compounds[whole]], int).reshape(-1, 2).T
+    pairs = [(whole, part) for whole in compounds for part in compounds[whole]]
+    wholes, parts = np.array(pairs, np.intp).reshape(-1, 2).T
     ones = np.ones(len(parts), np.float32)
     tables = {"neighbours": links, "parts": [Links(wholes, parts, ones)], "compounds": [Links(parts, wholes, ones)]}
     return _one_space(list(chain(*passages.values())), vocabulary, groups.leaders), tables
