@@ -49,7 +49,7 @@ def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) 
     """New scores, of about 1 for the best: BM25 and proximity, context vectors, blind feedback, then smoothing."""
     space, size = searcher.space, len(pool.documents)
     rows, tokens = _tokens(searcher, pool)
-    scores: Array = pool.scores + _PROXIMITY * np.minimum(_proximity(query, rows, tokens, size), _PROXIMITY_CAP)
+    scores = pool.scores + _PROXIMITY * np.minimum(_proximity(query, rows, tokens, size), _PROXIMITY_CAP)
     terms, frequencies = _shared_terms(rows, tokens, size)
     weighted = frequencies * space.idf[terms]
     heaviest = _heaviest(weighted.sum(axis=0) * (space.rows[terms] >= 0), _VECTOR_TERMS)
@@ -58,7 +58,7 @@ def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) 
     scores /= scores.max()
     # Both steps that follow reward likeness to the other results, and so would favour the commonest language.
     if query.language and (searcher.snapshot.passage_languages[pool.passages] != query.language.encode()).any():
-        return scores
+        return np.asarray(scores)
     if blind_feedback and len(terms):
         scores += _FEEDBACK * (_likeness_to_best(scores, frequencies, weighted) - scores)
     return _smoothed(scores, vectors @ vectors.T)

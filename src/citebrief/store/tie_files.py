@@ -12,6 +12,7 @@ from pathlib import Path
 
 from citebrief.errors import CitebriefError
 from citebrief.read.clean import decode
+from citebrief.text.stopwords import STOP_WORDS
 from citebrief.text.ties import Tie
 
 _LARGEST = 100_000_000  # bytes
@@ -37,7 +38,8 @@ def read_ties(file: str | PathLike[str]) -> list[Tie]:
     named = _NAMED_PAIR.search(path.name) or _NAMED_PAIR.search(numbered[0][1] if lines[0][0] > 1 else "")
     codes = [cell[1].lower() for cell in header if cell]
     # A dictionary may open with two short words, such as "of" and "de".
-    if len(codes) == len(header) > 1 and (not named or {named[1].lower(), named[2].lower()} <= set(codes)):
+    expected = {*STOP_WORDS, *map(str.lower, named.groups())} if named else set(codes)
+    if len(codes) == len(header) > 1 and expected.issuperset(codes):
         return list(_table(path, codes, lines[1:], separator))
     if not named:
         raise CitebriefError(
