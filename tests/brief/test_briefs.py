@@ -115,6 +115,11 @@ def test_both_sides_of_a_dispute_appear_and_a_repeat_does_not(claims, extractive
     assert sorted(sentence.text for sentence in brief.sentences) == sorted(claims)
 
 
+def test_a_number_in_words_is_no_dispute():
+    documents = [Document("a", "The new tunnel has two wide lanes."), Document("b", "The new tunnel has 2 wide lanes.")]
+    assert len(ask("tunnel lanes", documents, extractive=True).sentences) == 1
+
+
 def test_evidence_on_page_300_is_found_and_cited():
     pages = [f"Routine inspection number {n} found the pumps in good order." for n in range(400)]
     pages[299] = "The sluice gate jammed because otters had built a den behind it."

@@ -3,7 +3,9 @@ import os
 import subprocess
 import sys
 
+import ml_dtypes
 import pytest
+from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
 from citebrief import CitebriefError, Document, ask
@@ -35,6 +37,15 @@ def test_an_unusable_checkpoint_is_refused_and_leaves_nothing(tiny_bart, models_
     with pytest.raises(CitebriefError, match=message):
         Summarizer(str(tiny_bart[0]), Kernel.UNSIGNED)
     assert not [path for path in models_cache.iterdir() if path.is_dir()]
+
+
+def test_weights_may_be_bfloat16(tiny_bart):
+    folder, weights = tiny_bart
+    save_file(
+        {name: weight.astype(ml_dtypes.bfloat16) for name, weight in weights.items()}, folder / "model.safetensors"
+    )
+    table = Summarizer(str(folder), Kernel.FLOAT).model.embeddings
+    assert abs(table - weights["shared.weight"]).max() < 0.01
 
 
 def test_a_tokenizer_may_come_as_vocabulary_and_merges(tiny_bart):

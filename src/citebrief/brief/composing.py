@@ -1,19 +1,20 @@
 """A brief, step by step: evidence, relevance, writing, selection, order."""
 
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citebrief.brief import writing
+from citebrief.brief.candidates import Inquiry
 from citebrief.brief.content import word_count
 from citebrief.brief.evidence import Evidence, gather, retrieve
 from citebrief.brief.lines import Line
 from citebrief.brief.ordering import ordered
 from citebrief.brief.question import Question
-from citebrief.brief.refusal import answering_languages, documents_naming, missing_words
-from citebrief.brief.relevance import Relevance, by_function, score
+from citebrief.brief.refusal import missing_words
+from citebrief.brief.relevance import Relevance
 from citebrief.brief.results import Brief, Citation, Sentence, cite
 from citebrief.brief.selection import Candidates, Selection
 from citebrief.errors import CitebriefError
@@ -24,7 +25,7 @@ from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Searcher
 
 LONGEST_QUESTION = 2000  # characters
-LEAST_TERMS = 3
+
 WORDS_PER_TRY = 6  # of the budget, for each source sentence offered to the summarizer
 LEAST_TRIED = 12
 SUMMARY_SHARE = 0.4  # of the text, beyond which a summary is no longer one
@@ -108,17 +109,18 @@ class Composer:
         if self.options.model and not self.options.extractive:
             self.summarizer()  # a wrong name is an error, whatever the question
         searched = self.searcher.count_documents(self.where)
-        parts = self.question.parts()
-        words = self.options.words
         self.progress("Finding evidence", 0, 0)
-        evidence = [gather(retrieve(part, self.searcher, self.where, words), self.searcher) for part in parts]
-        found = [self.candidates(part, held, words // len(parts)) for part, held in zip(parts, evidence, strict=True)]
-        answers = [candidates for candidates in found if candidates]
+        parts = self.question.parts()
+        share = self.options.words // len(parts)
+        inquiries = [self.inquire(part) for part in parts]
+        evidence = inquiries[0].evidence
+        answers = {inquiry: found for inquiry in inquiries if (found := inquiry.at_a_glance(share))}
         if not answers:
             notes = [NO_ANSWER, *self.vocabulary_notes()] if searched else ["No document passes the filter."]
-            return Brief((), tuple(notes), nearest(evidence[0]), searched)
+            return Brief((), tuple(notes), nearest(evidence), searched)
+        words = self.options.words
         if self.question.is_broad:
-            held = sum(word_count(statement.body) for statement in evidence[0].statements)
+            held = sum(word_count(statement.body) for statement in evidence.statements)
             words = min(words, max(SHORTEST_SUMMARY, int(SUMMARY_SHARE * held)))
         sentences: list[Sentence] = []
         before = None
@@ -127,36 +129,14 @@ class Composer:
             before = line
             yield sentences[-1]
         if not sentences:
-            return Brief((), (f"No whole sentence fits in {words} words: allow more.",), nearest(evidence[0]), searched)
-        notes = [
-            f'The documents hold no answer to "{part.asked}"' for part, c in zip(parts, found, strict=True) if not c
-        ]
+            return Brief((), (f"No whole sentence fits in {words} words: allow more.",), nearest(evidence), searched)
+        notes = [f'The documents hold no answer to "{i.question.asked}"' for i in inquiries if i not in answers]
         return Brief(tuple(sentences), (*notes, *self.sample_notes(sentences, searched)), (), searched)
 
-    def candidates(self, question: Question, evidence: Evidence, words: int) -> Candidates | None:
-        """The source sentences that answer a question, best first, or None if the evidence does not."""
-        statements = evidence.statements
-        if not statements:
-            return None
-        is_judged = not self.options.extractive and not question.wants_a_summary
-        scores = score(question, evidence, self.searcher, self.judge if is_judged else None, words)
-        languages = answering_languages(question, evidence, scores, self.searcher)
-        on_the_subject = documents_naming(question, evidence)
-        value, bears = scores.value, scores.bears
-        if self.options.relevance:
-            value, bears = by_function(self.options.relevance, question, evidence)
-        best_first = [
-            n
-            for n in np.argsort(-value, kind="stable")
-            if bears[n] and statements[n].language in languages and statements[n].document.id in on_the_subject
-        ]
-        # Headings and fragments stand in only where there is nothing else, as in a sheet of short answers.
-        prose = [n for n in best_first if statements[n].is_prose]
-        # A remark of a word or two is kept only as the best answer, or as the context of another sentence.
-        usable = [n for n in prose if len(evidence.terms[n]) >= LEAST_TERMS or n == prose[0]] or best_first
-        lines = [Line((statements[n],)) for n in usable[: max(60, words // 4)]]
-        values = {statement.key: worth for statement, worth in zip(statements, value.tolist(), strict=True)}
-        return Candidates(lines, values, question.is_broad) if lines else None
+    def inquire(self, part: Question) -> Inquiry:
+        evidence = gather(retrieve(part, self.searcher, self.where, self.options.words), self.searcher)
+        judge = None if self.options.extractive or part.wants_a_summary else self.judge
+        return Inquiry(part, evidence, self.searcher, judge, self.options.relevance)
 
     def summarizer(self) -> Summarizer:
         return load_summarizer(self.options.model, self.progress, self.options.device)
@@ -164,37 +144,40 @@ class Composer:
     def judge(self, question: str, texts: Sequence[str]) -> NDArray[np.float32]:
         return load_reranker(self.progress, self.options.device).score(question, texts)
 
-    def lines(self, answers: Sequence[Candidates], words: int) -> Iterator[Line]:
-        """The brief's lines in order. The opening is settled before the others are written."""
+    def lines(self, answers: Mapping[Inquiry, Candidates], words: int) -> Iterator[Line]:
+        """The brief's lines in order. The opening is settled, and shown, before the rest is judged or written."""
+        selection, share = Selection(words), words // len(answers)
+        is_english = any(line.first.language == "en" for found in answers.values() for line in found.lines)
+        summarizer = self.summarizer() if is_english and not self.options.extractive else None
         self.progress("Writing", 0, 0)
-        final = Selection(words)
-        promising = [
-            line.first
-            for part in answers
-            for line in part.lines[: max(LEAST_TRIED, words // WORDS_PER_TRY) // len(answers)]
-        ]
-        jobs = [] if self.options.extractive else writing.jobs_for(promising, set(self.question.terms))
-        summarizer = self.summarizer() if jobs else None
-        opening = final.best(answers[0], words // len(answers))
-        if summarizer and len(opening) == 1:
-            own = [job for job in jobs if job.statements[0].key == opening[0].first.key]
-            fitting = [line for line in writing.write(own, summarizer) if line.words <= words // len(answers)]
-            if fitting and not final.rivals(fitting[-1], answers[0]):
-                opening = fitting[-1:]  # a join, if there is one
-        final.add(opening, 0)
-        final.settled = len(opening)
+        opening = self.opening(selection, next(iter(answers.values())), share, summarizer)
+        selection.settle(opening)
         yield from opening
+        self.progress("Writing", 1, 3)
+        parts = [inquiry.in_full(share) or found for inquiry, found in answers.items()]
+        for line in opening:
+            rivals = selection.rivals(line, parts[0])
+            if sum(rival.words for rival in rivals) <= selection.room:
+                selection.add(rivals, 0)
+        self.progress("Writing", 2, 3)
         if summarizer:
-            self.progress("Writing", 1, 2)
-            unsaid = [job for job in jobs if not any(s.key in final.said for s in job.statements)]
-            written = writing.write(unsaid, summarizer)
-            answers = [
-                replace(part, lines=[*part.lines, *(line for line in written if line.statements[-1].key in keys)])
-                for part in answers
-                if (keys := {line.first.key for line in part.lines})
-            ]
-        final.fill(answers)
-        yield from ordered(final)
+            tried = max(LEAST_TRIED, words // WORDS_PER_TRY) // len(parts)
+            jobs = self.jobs([line for part in parts for line in part.lines[:tried]])
+            written = writing.write([job for job in jobs if not selection.has_any(job.statements)], summarizer)
+            parts = [part.with_rewrites(written) for part in parts]
+        selection.fill(parts)
+        yield from ordered(selection)
+
+    def opening(self, selection: Selection, found: Candidates, room: int, summarizer: Summarizer | None) -> list[Line]:
+        quoted = selection.best(found, room)
+        if not summarizer or len(quoted) != 1:
+            return quoted
+        jobs = [job for job in self.jobs([*quoted, *found.lines[:LEAST_TRIED]]) if job.statements[0] is quoted[0].first]
+        written = [line for line in writing.write(jobs, summarizer) if line.words <= room]
+        return written[-1:] or quoted  # a join, if there is one
+
+    def jobs(self, lines: Sequence[Line]) -> list[writing.Job]:
+        return writing.jobs_for([line.first for line in lines], set(self.question.terms))
 
     def vocabulary_notes(self) -> list[str]:
         """A refusal is often a matter of spelling."""

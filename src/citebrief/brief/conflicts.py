@@ -4,54 +4,21 @@ import re
 
 from citebrief.brief.lines import Line
 
-NUMBER_WORDS = [
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "fifteen",
-    "twenty",
-    "thirty",
-    "forty",
-    "fifty",
-    "sixty",
-    "seventy",
-    "eighty",
-    "ninety",
-    "hundred",
-    "thousand",
-    "million",
-    "billion",
-    "half",
-    "third",
-    "quarter",
-    "twice",
-    "january",
-    "february",
-    "april",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
-]
-FIGURE = re.compile(rf"(?<![\w#-])\d+(?:[.,]\d+)*|\b(?:{'|'.join(NUMBER_WORDS)})\b")
+DIGITS = {
+    **{
+        word: str(n)
+        for n, word in enumerate(re.findall(r"\w+", "two three four five six seven eight nine ten eleven twelve"), 2)
+    },
+    **{
+        word: f"{n}0"
+        for n, word in enumerate(re.findall(r"\w+", "twenty thirty forty fifty sixty seventy eighty ninety"), 2)
+    },
+}
+OTHER_FIGURES = (
+    "fifteen|hundred|thousand|million|billion|half|third|quarter|twice|january|february|april|june|july|august"
+    "|september|october|november|december|monday|tuesday|wednesday|thursday|friday|saturday|sunday"
+)
+FIGURE = re.compile(rf"(?<![\w#-])\d+(?:[.,]\d+)*|\b(?:{'|'.join(DIGITS)}|{OTHER_FIGURES})\b")
 NUMBERED_THING = re.compile(
     r"\b(?:type|stage|phase|step|level|order|ticket|figure|table|section|chapter|page|no\.) \d+"
 )
@@ -83,7 +50,7 @@ def disagree(one: Line, other: Line) -> bool:
     if shared < 2 or shared < ALIKE * max(map(len, subjects)):
         return False
     a, b = (NUMBERED_THING.sub("", (line.written or line.first.body).lower()) for line in (one, other))
-    figures = [{figure.replace(",", "") for figure in FIGURE.findall(text)} for text in (a, b)]
+    figures = [{DIGITS.get(figure, figure.replace(",", "")) for figure in FIGURE.findall(text)} for text in (a, b)]
     if figures[0] - figures[1] and figures[1] - figures[0]:
         return True
     leanings = [[bool(up.search(text)) - bool(down.search(text)) for up, down in OPPOSITES] for text in (a, b)]

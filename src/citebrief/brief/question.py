@@ -59,7 +59,7 @@ class Question:
     def subject(self) -> str:
         """The words to search for: none is left of "summarise the meeting"."""
         text = ASPECT.sub(" ", THE_TEXT.sub(" ", self.text)) if self.is_about_the_text else self.text
-        return " ".join(FRAME.sub(" ", text).split())
+        return " ".join(FRAME.sub(" ", text.replace("(s)", "")).split())
 
     @cached_property
     def terms(self) -> list[str]:
@@ -75,8 +75,12 @@ class Question:
         return bool(THE_TEXT.search(self.text))
 
     @property
+    def names_an_aspect(self) -> bool:
+        return bool(ASPECT.search(THE_TEXT.sub(" ", self.text)))
+
+    @property
     def wants_a_summary(self) -> bool:
-        return self.is_broad and not ASPECT.search(THE_TEXT.sub(" ", self.text))
+        return self.is_broad and not self.names_an_aspect
 
     @property
     def asks_for_a_fact(self) -> bool:

@@ -14,7 +14,7 @@ LEAST_SUPPORT = -4.0
 FOR_A_FACT = 7.0  # "when", "who" and "how many" have one answer, which the cross-encoder knows when it sees it
 FOR_A_MISSING_TERM = 11.0
 FOR_A_MISSING_WORD = 4.0
-FOR_SPEECH = -2.5  # the cross-encoder learned from written text, and underrates talk
+FOR_SPEECH = -3.0  # the cross-encoder learned from written text, and underrates talk
 RICH_VOCABULARY = 300  # passages, from which a collection lacks few everyday words
 LEAST_COVERAGE, LEAST_EXACT_COVERAGE = 0.33, 0.5  # where the cross-encoder has no say
 EVERYDAY_ENDING = re.compile(
@@ -42,7 +42,7 @@ def answering_languages(question: Question, evidence: Evidence, scores: Scores, 
                 LEAST_EXACT_COVERAGE if question.asks_for_a_fact or (is_rich and language == "en") else LEAST_COVERAGE
             )
             return coverage >= least and not lacks_a_term
-        if question.is_about_the_text and coverage >= 0.9:
+        if question.is_about_the_text and coverage >= (0.5 if question.names_an_aspect else 0.9):
             return True
         doubt = FOR_A_FACT * question.asks_for_a_fact + FOR_A_MISSING_WORD * (is_rich and bool(missing))
         doubt = max(doubt, FOR_A_MISSING_TERM * lacks_a_term) + FOR_SPEECH * bool(evidence.statements[0].label)
@@ -66,7 +66,7 @@ def documents_naming(question: Question, evidence: Evidence) -> set[str]:
 def missing_words(question: Question, searcher: Searcher) -> list[str]:
     """The question's words that no document has, as the user spelled them."""
     unknown = {concept.word for concept in searcher.equivalents(question.subject, "en") if not concept.weight}
-    words = re.findall(r"\w+(?:[-.]\w+)*", question.subject)
+    words = re.findall(r"\w\w+(?:[-.]\w+)*", question.subject)
     # "DEC-0054" is missing even if "DEC" is not, but "long-term" is not missing if "long" and "term" are there.
     return [
         word for word in dict.fromkeys(words) if word.lower() in unknown and not re.fullmatch(r"[^\d]+-[^\d]+", word)

@@ -43,9 +43,7 @@ ENUMERATION = re.compile(
     r"[,;] (?=(?:(?:and|or) )?[\w-]+(?: [\w-]+){0,2}(?:[,;.]| and | or ))|\b(?:includes?|including|such as)\b"
 )
 UNRELATED = -11.0  # the cross-encoder's logit for a text on another subject
-JUDGED_PASSAGES = 8
-WORDS_PER_JUDGED = 5  # of the budget, for each sentence that the cross-encoder reads
-LEAST_JUDGED = 40
+JUDGED_PASSAGES = 5
 LOGIT_RANGE = 12
 SMOOTHING = 0.2
 
@@ -60,22 +58,56 @@ class Scores:
     best_logit: float | None  # None if the cross-encoder read nothing
 
 
-def score(question: Question, evidence: Evidence, searcher: Searcher, judge: Judge | None, words: int) -> Scores:
-    statements, count = evidence.statements, len(evidence.statements)
-    matcher = Matcher(question, searcher)
+class Scorer:
+    def __init__(self, question: Question, evidence: Evidence, searcher: Searcher, judge: Judge | None) -> None:
+        self.question, self.evidence, self.judge = question, evidence, judge
+        statements, matcher = evidence.statements, Matcher(question, searcher)
+        self.coverage = matcher.coverage(evidence)
+        signals = own_signals(question, evidence, searcher, matcher)
+        self.matched = signals["words"]
+        retrieved = scaled([passage.score for passage in evidence.passages])[evidence.passage_of]
+        self.lexical = scaled(self.matched + retrieved / 2) - 1
+        is_judged = judge is not None and matcher.language == "en"  # the cross-encoder knows only English
+        english = np.array([is_judged and statement.language == "en" for statement in statements])
+        self.passage_logits = judge_passages(question, evidence, judge, english)
+        signals["passage"] = below_best(self.passage_logits, 8, retrieved - 1)
+        standing = self.matched / 2 + retrieved + signals["passage"]
+        signals["section"] = scaled(nearby(np.exp(2 * (standing - standing.max())), statements, 1500))
+        signals["centrality"] = standard(centrality(statements, np.exp(1.5 * (standing - standing.max()))))
+        self.prior = np.sum([WEIGHTS[name] * signal for name, signal in signals.items()], axis=0)
+        promise = self.prior + scaled(self.matched) + 2 * np.array([statement.is_prose for statement in statements])
+        self.queue = [n for n in np.argsort(-promise, kind="stable").tolist() if english[n]]
+        self.judged = 0
+        self.logits = np.where(english, UNRELATED, np.nan)
+
+    def scores(self, judged: int) -> Scores:
+        """Once the cross-encoder has read that many of the most promising sentences."""
+        statements = self.evidence.statements
+        if self.judge and (unread := self.queue[self.judged : judged]):
+            self.logits[unread] = self.judge(self.question.text, [in_context(statements[n]) for n in unread])
+            self.judged = judged
+        value = self.prior + WEIGHTS["answers"] * below_best(self.logits, LOGIT_RANGE, self.lexical)
+        return Scores(
+            (1 - SMOOTHING) * value + SMOOTHING * beside(value, statements),
+            bearing(self.question, self.evidence, self.matched, self.logits),
+            self.coverage,
+            float(np.nanmax([self.logits, self.passage_logits])) if self.queue else None,
+        )
+
+
+def own_signals(question: Question, evidence: Evidence, searcher: Searcher, matcher: Matcher) -> dict[str, Floats]:
+    """What needs no pretrained model."""
+    statements = evidence.statements
     matched = np.array([matcher.share(set(t), s.language) for t, s in zip(evidence.terms, statements, strict=True)])
-    retrieved = scaled([passage.score for passage in evidence.passages])[evidence.passage_of]
     vectors = searcher.vectors([question.subject, *(s.body for s in statements)])
-    openings = {s.document.id: s for s in statements}
-    opening_terms = terms_of(
-        [f"{s.document.title} {s.document.text[:200]}" for s in openings.values()], [*openings.values()]
-    )
-    topics = {i: matcher.share(set(t), s.language) for (i, s), t in zip(openings.items(), opening_terms, strict=True)}
+    samples = list({s.document.id: s for s in statements}.values())
+    openings = terms_of([f"{s.document.title} {s.document.text[:200]}" for s in samples], samples)
+    topics = {s.document.id: matcher.share(set(t), s.language) for s, t in zip(samples, openings, strict=True)}
     asked = question.text.lower()
-    signals = {
+    return {
         "words": matched,
         "meaning": standard(vectors[1:] @ vectors[0]),
-        "neighbours": nearby(matched, statements, 200) / (nearby(np.ones(count), statements, 200) + 0.5),
+        "neighbours": nearby(matched, statements, 200) / (nearby(np.ones(len(matched)), statements, 200) + 0.5),
         "lead": np.exp([-s.start / 400 for s in statements]),
         "topic": np.array([topics[s.document.id] for s in statements]),
         "length": np.log(np.clip([word_count(s.body) for s in statements], 3, 30) / 20),
@@ -84,29 +116,6 @@ def score(question: Question, evidence: Evidence, searcher: Searcher, judge: Jud
         "speaker": np.array([bool(s.speaker) and s.speaker.lower().split(" (")[0] in asked for s in statements]),
         "chatter": np.array([bool(CHATTER.search(s.body)) for s in statements]),
     }
-    english = np.array([s.language == "en" for s in statements]) & (judge is not None and matcher.language == "en")
-    passage_logits = judge_passages(question, evidence, judge, english)
-    signals["passage"] = below_best(passage_logits, 8, (retrieved - 1))
-    standing = matched / 2 + retrieved + signals["passage"]
-    signals["section"] = scaled(nearby(np.exp(2 * (standing - standing.max())), statements, 1500))
-    signals["centrality"] = standard(centrality(statements, np.exp(1.5 * (standing - standing.max()))))
-    value = sum(WEIGHTS[name] * signal for name, signal in signals.items()) + np.zeros(count)
-
-    logits = np.full(count, np.nan)
-    if judge and english.any():
-        promise = value + scaled(matched) + 2 * np.array([s.is_prose for s in statements])
-        chosen = [n for n in np.argsort(-promise) if english[n]][: max(LEAST_JUDGED, words // WORDS_PER_JUDGED)]
-        logits[english] = UNRELATED
-        logits[chosen] = judge(question.text, [in_context(statements[n]) for n in chosen])
-    lexical = scaled(matched + retrieved / 2) - 1
-    value += WEIGHTS["answers"] * below_best(logits, LOGIT_RANGE, lexical if question.terms else np.zeros(count))
-    judged = np.concatenate([logits, passage_logits])
-    return Scores(
-        (1 - SMOOTHING) * value + SMOOTHING * beside(value, statements),
-        bearing(question, evidence, matched, logits),
-        matcher.coverage(evidence),
-        float(np.nanmax(judged)) if english.any() else None,
-    )
 
 
 def judge_passages(question: Question, evidence: Evidence, judge: Judge | None, english: NDArray[np.bool_]) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from citebrief.brief.conflicts import disagree
@@ -35,6 +35,10 @@ class Candidates:
         known = [self.values.get(statement.key, self.floor) for statement in line.statements]
         return sum(known) / len(known) + CONCISION * line.is_condensed
 
+    def with_rewrites(self, written: Sequence[Line]) -> "Candidates":
+        keys = {line.first.key for line in self.lines}
+        return replace(self, lines=[*self.lines, *(line for line in written if line.statements[-1].key in keys)])
+
     @cached_property
     def floor(self) -> float:
         return min(self.values.values())
@@ -51,6 +55,17 @@ class Selection:
     words_from: Counter[str] = field(default_factory=Counter)
     quotes: dict[Key, Line] = field(default_factory=dict)
 
+    @property
+    def room(self) -> int:
+        return self.budget - self.words_from.total()
+
+    def has_any(self, statements: Sequence[Statement]) -> bool:
+        return any(statement.key in self.said for statement in statements)
+
+    def settle(self, opening: Sequence[Line]) -> None:
+        self.add(opening, 0)
+        self.settled = len(opening)
+
     def add(self, lines: Sequence[Line], part: int) -> None:
         for line in lines:
             self.lines.append(line)
@@ -65,7 +80,7 @@ class Selection:
         while open_parts:
             part = min(open_parts, key=lambda n: sum(line.words for line in self.lines if self.part_of[line] == n))
             waiting = len(set(open_parts) - set(self.part_of.values()))
-            room = self.budget - self.words_from.total()
+            room = self.room
             if not waiting and room < min(SHORTEST_ADDITION, self.budget // 10):
                 return  # what would still fit is whatever happens to be short
             if chosen := self.best(parts[part], room // max(waiting, 1)) or self.best(parts[part], room):
@@ -111,7 +126,7 @@ class Selection:
         return self.quotes.setdefault(statement.key, Line((statement,)))
 
     def is_new(self, line: Line) -> bool:
-        return self.repeated(line) <= MOST_REPEATED and not any(s.key in self.said for s in line.statements)
+        return self.repeated(line) <= MOST_REPEATED and not self.has_any(line.statements)
 
     def repeated(self, line: Line) -> float:
         return sum(term in self.terms for term in line.terms) / len(line.terms) if line.terms else 1
@@ -135,12 +150,18 @@ class Selection:
             - DANGLING * (chain[0].leans and not continues)
         )
 
+    def is_unheard(self, line: Line) -> bool:
+        """No line of the brief makes the same claim."""
+        return all(disagree(line, said) for said in self.lines if set(line.terms) <= set(said.terms))
+
     def rivals(self, line: Line, candidates: Candidates) -> list[Line]:
         """Sentences from other documents that dispute the line, and each other."""
         sides = [self.quote(statement) for statement in line.statements]
         found: list[Line] = []
         for other in candidates.lines:
-            is_free = not other.written and not other.leans and other.first.key not in self.said
+            is_free = (
+                not other.written and not other.leans and other.first.key not in self.said and self.is_unheard(other)
+            )
             elsewhere = all(other.first.document.id != side.first.document.id for side in (*sides, *found))
             if (
                 is_free

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401  (gives NumPy the type bfloat16, in which some checkpoints are saved)
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
@@ -82,7 +83,7 @@ def fetch(name: str, revision: str | None, model_type: str, progress: Progress) 
 
 
 def download(name: str, revision: str | None, patterns: list[str], progress: Progress) -> Path:
-    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub import errors, model_info, snapshot_download
     from tqdm import tqdm
 
     class Reporter(tqdm):  # type: ignore[misc]
@@ -95,7 +96,11 @@ def download(name: str, revision: str | None, patterns: list[str], progress: Pro
                 progress(f"Downloading {name} (MB)", int(self.n) // 10**6, int(self.total) // 10**6)
 
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns, tqdm_class=Reporter))
+        folder = Path(snapshot_download(name, revision=revision, allow_patterns=patterns, tqdm_class=Reporter))
+        if patterns is FILES and not any(folder.glob("*.safetensors")):
+            # Offline, the client returns whatever part of the model it has. This raises, unless the hub can be asked.
+            model_info(name, revision=revision)
+        return folder
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
         raise CitebriefError(f"{name} is neither a folder nor a public model on huggingface.co.") from error
     except Exception as error:  # the hub's client lets through the errors of whichever HTTP library it uses
