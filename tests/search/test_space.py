@@ -18,17 +18,16 @@ def test_related_lists_whole_words(index):
 
 
 def test_a_text_is_the_idf_weighted_sum_of_its_words(index):
-    weights = index.searcher.idf(["puppi", "brake"]) * [2, 1]
+    weights = np.array([concept.weight for concept in index.searcher.equivalents("puppy brake", "en")]) * [2, 1]
     expected = weights @ [index.vector("puppy"), index.vector("brakes")]
     np.testing.assert_allclose(
         index.vector("Puppies, the puppy, brake"), expected / np.linalg.norm(expected), atol=1e-5
     )
 
 
-def test_statistics_of_stems(index):
-    assert index.searcher.passage_frequency(["unheard"]).tolist() == index.searcher.idf(["unheard"]).tolist() == [0]
-    holders = sum("oboes" in document.text for document in index.documents())
-    assert index.searcher.passage_frequency(["obo"]).tolist() == [holders]
+def test_an_unknown_word_weighs_nothing(index):
+    known, unknown = index.searcher.equivalents("oboes unheard", "en")
+    assert (known.stems, known.weight > 0, unknown.stems, unknown.weight) == ({"obo": 1}, True, {}, 0)
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])

@@ -73,8 +73,10 @@ def test_a_crash_apart_is_one_line():
         run_apart(crash, "Drawing")
 
 
-def test_the_command_prints_a_link_and_stops_cleanly(folder):
-    command = [sys.executable, "-c", "from citebrief.cli.main import main; main()", "serve", folder]
+def test_the_command_prints_a_link_takes_ties_and_stops_cleanly(folder, tmp_path_factory):
+    ties = tmp_path_factory.mktemp("ties") / "ties.csv"
+    ties.write_text("en,es\nwalrus,morsa\n")
+    command = [sys.executable, "-c", "from citebrief.cli.main import main; main()", "serve", folder, "--ties", ties]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*command, "--no-browser", "--port", "0"], **options) as server:
         try:
@@ -82,7 +84,7 @@ def test_the_command_prints_a_link_and_stops_cleanly(folder):
                 r"(http://127\.0\.0\.1:\d+)/\?token=(\S+)\n", server.stdout.readline()
             ).groups()
             headers = {"Authorization": f"Bearer {token}"}
-            response = httpx2.get(f"{origin}/api/search?q=walrus", headers=headers, timeout=60, trust_env=False)
+            response = httpx2.get(f"{origin}/api/search?q=morsa", headers=headers, timeout=60, trust_env=False)
             assert response.json()["hits"][0]["doc_id"] == "notes/a.txt"
         finally:
             server.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from citebrief.brief.question import Question
 from citebrief.brief.statements import Statement, statements_in
 from citebrief.search import Filter, Passage, Searcher
+from citebrief.store.learning import main_languages
 from citebrief.text import terms
 from citebrief.text.sentences import Span
 
@@ -61,7 +62,7 @@ def retrieve(question: Question, searcher: Searcher, where: Filter, words: int) 
     if question.is_broad:
         return searcher.all_passages(where, 4 * wanted)
     found = searcher.passages(question.subject, wanted, where)
-    if len(languages := searcher.snapshot.languages) > 1 and not where.language:
+    if len(languages := main_languages(searcher.snapshot.languages)) > 1 and not where.language:
         # The question's own language tends to fill the list.
         for language in languages:
             own = searcher.passages(question.subject, FROM_EACH_LANGUAGE, replace(where, language=language))

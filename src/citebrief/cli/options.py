@@ -20,7 +20,7 @@ import click
 from citebrief.cli.terminal import counted, note, progress_display
 
 if TYPE_CHECKING:
-    from citebrief.api import Filter, Index
+    from citebrief.api import Filter, Index, IndexOptions
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -83,23 +83,16 @@ def index_directory(paths: Sequence[str], directory: str | None) -> Path:
 def current_index(flags: Mapping[str, Any]) -> tuple[Index, Filter]:
     """Bring the index up to date, given the flags of `collection_options` and, if any, of `filter_options`."""
     directory = index_directory(flags["paths"], flags["directory"])
-    from citebrief.api import Index, IndexOptions
-    from citebrief.read import Columns
+    from citebrief.api import Index
     from citebrief.store.directory import require_index
 
     where = _filter(flags)
     if not flags["paths"]:
         require_index(directory)
-    options = IndexOptions(
-        include=flags["include"],
-        exclude=flags["exclude"],
-        columns=Columns(flags["id_column"], flags["text_column"], flags["date_column"]),
-        drop=flags.get("drop", ()),
-        reset=flags.get("reset", False),
-    )
+    options, ties = index_options(flags), given_ties(flags)
     with progress_display() as progress:
         paths, scheduler = flags["paths"] or None, flags.get("scheduler")
-        index = Index.build(directory, paths, _ties(flags), options=options, scheduler=scheduler, progress=progress)
+        index = Index.build(directory, paths, ties, options=options, scheduler=scheduler, progress=progress)
     if flags.get("ties") and (unknown := index.unknown_tie_words()):
         shown = ", ".join(f"{entry.word} ({entry.language})" for entry in unknown[:5])
         more = ", and more: see `citebrief ties unknown`" if len(unknown) > 5 else ""
@@ -130,7 +123,20 @@ def note_skipped(index: Index, flags: Mapping[str, Any]) -> None:
         note(f"{counted(count, 'file')} {verb} skipped, wholly or in part: see `{status_command(flags)}`.")
 
 
-def _ties(flags: Mapping[str, Any]) -> list[Mapping[str, str]] | None:
+def index_options(flags: Mapping[str, Any]) -> IndexOptions:
+    from citebrief.api import IndexOptions
+    from citebrief.read import Columns
+
+    return IndexOptions(
+        include=flags["include"],
+        exclude=flags["exclude"],
+        columns=Columns(flags["id_column"], flags["text_column"], flags["date_column"]),
+        drop=flags.get("drop", ()),
+        reset=flags.get("reset", False),
+    )
+
+
+def given_ties(flags: Mapping[str, Any]) -> list[Mapping[str, str]] | None:
     """None keeps the remembered ties."""
     if not flags.get("ties"):
         return [] if flags.get("clear_ties") else None
@@ -140,13 +146,7 @@ def _ties(flags: Mapping[str, Any]) -> list[Mapping[str, str]] | None:
 
 
 def _filter(flags: Mapping[str, Any]) -> Filter:
-    from citebrief.api import Filter
+    from citebrief.search.filter import Filter, metadata_from
 
-    metadata: dict[str, str] = {}
-    for condition in flags.get("conditions", ()):
-        key, equals, value = condition.partition("=")
-        if not key.strip() or not equals:
-            raise click.UsageError(f"--where takes KEY=VALUE, not {condition!r}.")
-        if metadata.setdefault(key.strip(), value) != value:
-            raise click.UsageError(f"--where gives {key!r} two values, and no document can have both.")
+    metadata = metadata_from(flags.get("conditions", ()))
     return Filter(flags.get("only_paths", ()), flags.get("language"), flags.get("since"), flags.get("until"), metadata)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.cli.options import collection_options, index_directory
+from citebrief.cli.options import collection_options, given_ties, index_directory, index_options
 from citebrief.cli.terminal import note
 from citebrief.errors import CitebriefError, require
 
@@ -31,7 +31,7 @@ def serve(port: int | None, no_browser: bool, **flags: Any) -> None:
     from citebrief.web.live import LiveIndex
     from citebrief.web.server import Server
 
-    server = Server(LiveIndex(*_collection(flags), flags["scheduler"]), port)
+    server = Server(LiveIndex(*_collection(flags), flags["scheduler"], given_ties(flags)), port)
     click.echo(server.access.link)
     note("Anyone on this computer who has that link can read these documents. Press Ctrl-C to stop.")
     if not no_browser:
@@ -50,11 +50,11 @@ def mcp(**flags: Any) -> None:
     from citebrief.mcp.server import server_for
 
     directory, paths, options = _collection(flags)
-    updating = threading.Lock()
+    ties, updating = given_ties(flags), threading.Lock()
 
     def current() -> Index:
         with updating:
-            return Index.build(directory, paths or None, options=options, scheduler=flags["scheduler"])
+            return Index.build(directory, paths or None, ties, options=options, scheduler=flags["scheduler"])
 
     def get_ahead() -> None:
         with contextlib.suppress(CitebriefError, OSError):  # the first call meets it again, and reports it
@@ -65,8 +65,6 @@ def mcp(**flags: Any) -> None:
 
 
 def _collection(flags: Mapping[str, Any]) -> tuple[Path, list[Path], IndexOptions]:
-    from citebrief.api import IndexOptions
-    from citebrief.read import Columns
     from citebrief.store.directory import require_index
     from citebrief.store.sources import split_sources
 
@@ -75,5 +73,4 @@ def _collection(flags: Mapping[str, Any]) -> tuple[Path, list[Path], IndexOption
         require_index(directory)
     for path in paths:
         path.stat()  # a slip is reported now, not to the first client
-    columns = Columns(flags["id_column"], flags["text_column"], flags["date_column"])
-    return directory, paths, IndexOptions(flags["include"], flags["exclude"], columns)
+    return directory, paths, index_options(flags)

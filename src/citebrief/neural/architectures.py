@@ -85,20 +85,20 @@ def bart_encoder(graph: Graph) -> None:
     graph.output("encoded", hidden)
 
 
-def by_head(graph: Graph, packed: str, slots: str) -> str:
+def by_head(graph: Graph, packed: str, slots: str, order: Sequence[int] = (0, 2, 1, 3), parts: int = 1) -> str:
     """From tokens packed end to end, (1, tokens, width), to padded rows, (rows, heads, slots, head width)."""
     heads = graph.checkpoint.config["decoder_attention_heads"]
-    tokens = graph.reshape(packed, -1, heads, graph.checkpoint.config["d_model"] // heads)
-    return graph.op("Transpose", graph.op("Gather", tokens, slots), perm=[0, 2, 1, 3])
+    tokens = graph.reshape(packed, -1, parts * heads, graph.checkpoint.config["d_model"] // heads)
+    return graph.op("Transpose", graph.op("Gather", tokens, slots), perm=order)
 
 
 def bart_memory(graph: Graph) -> None:
     """Cross-attention keys and values: computed once for a batch, and read at every step."""
     encoded, slots = graph.input("encoded"), graph.input("slots", TensorProto.INT32)
     for layer in range(graph.checkpoint.config["decoder_layers"]):
-        for kind, part in (("keys", "k_proj"), ("values", "v_proj")):
+        for kind, part, order in (("keys", "k_proj", (0, 2, 1, 3)), ("values", "v_proj", (0, 2, 3, 1))):
             projected = graph.linear(encoded, f"decoder.layers.{layer}.encoder_attn.{part}")
-            graph.output(f"source_{kind}{layer}", by_head(graph, projected, slots))
+            graph.output(f"source_{kind}{layer}", by_head(graph, projected, slots, order))
 
 
 def bart_decoder(graph: Graph) -> None:
@@ -113,8 +113,11 @@ def bart_decoder(graph: Graph) -> None:
     slots, filled = graph.input("slots", TensorProto.INT32), graph.input("filled", TensorProto.INT32)
     past_mask, new_mask, gain, bias = map(graph.input, ("past_mask", "new_mask", "gain", "bias"))
 
+    def flipped(matrices: str) -> str:
+        return op("Transpose", matrices, perm=[0, 1, 3, 2])
+
     def scores(query: str, keys: str) -> str:
-        return op("MatMul", query, op("Transpose", keys, perm=[0, 1, 3, 2]))
+        return op("MatMul", query, flipped(keys))
 
     def finish(attended: str, residual: str, name: str) -> str:
         packed = op("Gather", graph.reshape(op("Transpose", attended, perm=[0, 2, 1, 3]), -1, width), filled)
@@ -124,8 +127,10 @@ def bart_decoder(graph: Graph) -> None:
     past_length = op("Shape", past_mask, start=3)
     for layer in range(layers):
         name = f"decoder.layers.{layer}.self_attn"
-        query = by_head(graph, graph.linear(hidden, f"{name}.q_proj", scale), slots)
-        keys, values = (by_head(graph, graph.linear(hidden, f"{name}.{part}_proj"), slots) for part in "kv")
+        # One product for all three: a step is short, and each node costs time of its own.
+        projections = [graph.parameters(f"{name}.{part}_proj", scale if part == "q" else 1) for part in "qkv"]
+        projected = graph.product(hidden, *map(np.concatenate, zip(*projections, strict=True)))
+        query, keys, values = graph.split(by_head(graph, projected, slots, parts=3), 3, axis=1)
         graph.output(f"new_keys{layer}", keys)
         graph.output(f"new_values{layer}", values)
         # The scores are joined, not the keys: the cache is never copied.
@@ -138,11 +143,13 @@ def bart_decoder(graph: Graph) -> None:
 
         name = f"decoder.layers.{layer}.encoder_attn"
         query = by_head(graph, graph.linear(hidden, f"{name}.q_proj", scale), slots)
+        # The long keys and values go on the left of their products, where the kernel reads them without a copy.
+        raw = flipped(op("MatMul", graph.input(f"source_keys{layer}"), flipped(query)))
         # Relevance-sensitive attention: each source token's score is scaled and shifted before the softmax.
-        weights = op("Softmax", op("Add", op("Mul", scores(query, graph.input(f"source_keys{layer}")), gain), bias))
+        weights = op("Softmax", op("Add", op("Mul", raw, gain), bias))
         if layer == max(0, layers - 2):  # a late layer looks at the token that is being copied
             graph.output("attention", op("ReduceMean", weights, np.array([1]), keepdims=0))
-        hidden = finish(op("MatMul", weights, graph.input(f"source_values{layer}")), hidden, name)
+        hidden = finish(flipped(op("MatMul", graph.input(f"source_values{layer}"), flipped(weights))), hidden, name)
         hidden = graph.feed_forward(hidden, [f"decoder.layers.{layer}.{part}" for part in BART_LAYER[5:]])
     graph.output("hidden", hidden)
     graph.output("logits", op("Gemm", graph.reshape(hidden, -1, width), graph.input("shortlist"), transB=1))

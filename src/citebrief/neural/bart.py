@@ -75,4 +75,4 @@ class Bart:
 
     def draft_length(self, rows: int) -> int:
         """One row waits on memory, so its guesses are nearly free. Many rows wait on arithmetic."""
-        return max(6, (14 if self.kernel is Kernel.SIGNED else 10) - rows)
+        return max(6, (12 if self.kernel is Kernel.SIGNED else 10) - rows)

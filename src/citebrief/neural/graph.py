@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 from citebrief.neural.checkpoint import Checkpoint
 from citebrief.neural.runtime import Kernel
 
-MICROSOFT = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
+MICROSOFT = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 STEP = np.array(1 / 127, np.float32)
 MIDDLE = np.array(128, np.uint8)
 PAGE = 4096
@@ -69,12 +69,17 @@ class Graph:
     def reshape(self, value: str, *shape: int) -> str:
         return self.op("Reshape", value, np.array(shape, dtype=np.int64))
 
-    def parameters(self, name: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        return self.checkpoint.tensor(f"{name}.weight"), self.checkpoint.tensor(f"{name}.bias")
+    def split(self, value: str, parts: int, axis: int) -> list[str]:
+        names = [f"Split{len(self.nodes)}.{n}" for n in range(parts)]
+        self.nodes.append(helper.make_node("Split", [value], names, axis=axis, num_outputs=parts))
+        return names
+
+    def parameters(self, name: str, scale: float = 1) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        weight, bias = (self.checkpoint.tensor(f"{name}.{part}") * np.float32(scale) for part in ("weight", "bias"))
+        return weight, bias
 
     def linear(self, value: str, name: str, scale: float = 1) -> str:
-        weight, bias = self.parameters(name)
-        return self.product(value, weight * np.float32(scale), bias * np.float32(scale))
+        return self.product(value, *self.parameters(name, scale))
 
     def product(self, value: str, weight: NDArray[np.float32], bias: NDArray[np.float32] | None = None) -> str:
         """`value @ weight.T + bias`. Each row is quantized alone, so its result does not depend on its batch."""
@@ -83,7 +88,7 @@ class Graph:
         else:
             turn = rotation(weight.shape[1], self.mixing)
             levels, scales = quantize((weight.reshape(-1, len(turn)) @ turn).reshape(weight.shape))
-            rows, row_scales = self.quantize_rows(value, turn)
+            rows, row_scales = self.quantize_rows(value, turn, weight.shape[1])
             if self.kernel is Kernel.SIGNED:
                 result = self.op("MatMulIntegerToFloat", rows, levels.T, STEP, scales, MIDDLE)
             else:
@@ -92,18 +97,17 @@ class Graph:
             result = self.op("Mul", result, row_scales)
         return result if bias is None else self.op("Add", result, bias)
 
-    def quantize_rows(self, value: str, turn: NDArray[np.float32]) -> tuple[str, str]:
+    def quantize_rows(self, value: str, turn: NDArray[np.float32], width: int) -> tuple[str, str]:
         if value not in self.quantized:
-            turned = self.op("MatMul", self.reshape(value, -1, len(turn)), turn)
-            turned = self.op("Reshape", turned, self.op("Shape", value))
+            runs = self.op("MatMul", self.reshape(value, 0, -1, len(turn)), turn)
+            turned = self.reshape(runs, 0, -1, width)
             largest = self.op("ReduceMax", self.op("Abs", turned), np.array([-1]))
-            largest = self.op("Max", largest, np.array(1e-12, np.float32))
             self.quantized[value] = self.op("QuantizeLinear", self.op("Div", turned, largest), STEP, MIDDLE), largest
         return self.quantized[value]
 
     def norm(self, value: str, residual: str, name: str) -> str:
         epsilon = self.checkpoint.config.get("layer_norm_eps", 1e-5)
-        return self.op("SkipLayerNormalization", value, residual, *self.parameters(name), epsilon=epsilon)
+        return self.op("LayerNormalization", self.op("Add", value, residual), *self.parameters(name), epsilon=epsilon)
 
     def feed_forward(self, value: str, names: Sequence[str]) -> str:
         expand, contract, norm = names

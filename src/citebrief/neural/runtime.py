@@ -11,6 +11,7 @@ from citebrief.errors import CitebriefError
 from citebrief.machine import available_cores
 
 Model = TypeVar("Model")
+SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel is slower than the two that it replaces
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
@@ -66,7 +67,9 @@ def open_session(path: Path, device: str = "cpu") -> Any:
     if device == "cuda":
         onnxruntime.preload_dlls()  # finds CUDA and cuDNN where pip put them
     try:
-        session = onnxruntime.InferenceSession(str(path), options, [PROVIDERS[device]], enable_fallback=False)
+        session = onnxruntime.InferenceSession(
+            str(path), options, [PROVIDERS[device]], enable_fallback=False, disabled_optimizers=SLOWER_FUSIONS
+        )
     except Exception as error:  # ONNX Runtime's errors share no base class
         cause = str(error).strip().split("\n")[0][:200]
         advice = "Check the GPU's driver." if device == "cuda" else "Delete that folder, and it will be made again."

@@ -53,7 +53,7 @@ class Bridge:
         language = language or self.language_of(texts)
         stray, stop = stray_stop_words(texts, self._codes), stop_words(language)
         words = [word for word, dropped in zip(words, stray, strict=True) if not dropped and word.text not in stop]
-        if not words or not self._codes:
+        if not words or not len(self._snapshot.vocabulary):
             return Translation(language, words, np.full(len(words), -1), NO_MATCHES)
         table = self._readings([word.text for word in words])
         odds = np.where(np.array(self._codes) == language, _OWN_LANGUAGE_ODDS, 1)[:, None]
@@ -95,7 +95,9 @@ class Bridge:
     def _readings(self, words: Sequence[str]) -> Array:
         """Without those that are stop words."""
         table = readings(self._snapshot, words)
-        return np.where(self._snapshot.vocabulary.searchable[table], table, -1)
+        known = table >= 0
+        known[known] = self._snapshot.vocabulary.searchable[table[known]]
+        return np.where(known, table, -1)
 
     def _translations(self, words: Sequence[Word], language: str, homes: Array) -> Matches:
         links, spoken = self._links, np.where(homes >= 0, self._snapshot.vocabulary.languages[homes], b"")

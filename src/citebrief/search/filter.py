@@ -1,7 +1,7 @@
 """The one filter of `search`, `ask`, `summarize` and `cluster`."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -30,11 +30,25 @@ class Filter:
         }
         for name, value in settled.items():
             object.__setattr__(self, name, value)
+        if any("\0" in path for path in self.paths):
+            raise CitebriefError("A path cannot hold a NUL character.")
         if self.since and self.until and self.since[: len(self.until)] > self.until:
             raise CitebriefError(f"No date is both since {self.since} and until {self.until}.")
 
     def __hash__(self) -> int:
         return hash((self.paths, self.language, self.since, self.until, frozenset(self.metadata.items()), self.doc_ids))
+
+
+def metadata_from(conditions: Iterable[str]) -> dict[str, str]:
+    """From conditions written as KEY=VALUE."""
+    metadata: dict[str, str] = {}
+    for condition in conditions:
+        key, equals, value = condition.partition("=")
+        if not key.strip() or not equals:
+            raise CitebriefError(f"Write a condition on metadata as KEY=VALUE, not {condition!r}.")
+        if metadata.setdefault(key.strip(), value) != value:
+            raise CitebriefError(f"{key!r} is given two values, and no document can have both.")
+    return metadata
 
 
 def _language(code: str | None) -> str | None:

@@ -37,6 +37,7 @@ def joined(*parts: Matches) -> Matches:
 class Links:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self._spelled: dict[str, tuple[Array, Any]] = {}
 
     def onward(self, table: str, matches: Matches, share: float) -> Matches:
         """Where a table's links lead from the terms of some matches."""
@@ -62,7 +63,7 @@ class Links:
         for code in [code for code in self._snapshot.languages if code != language]:
             from citebrief.vectors.spelling import letter_grams, likeness
 
-            terms, spellings = self._spellings[code]
+            terms, spellings = self._spellings(code)
             scores = likeness(letter_grams(stem_words([word.text for word in words], language)), spellings)
             best = scores.max(axis=1)
             found = Matches(np.arange(len(words)), terms[scores.argmax(axis=1)], np.where(best > _SAME, 1, best**2))
@@ -83,12 +84,11 @@ class Links:
     def _tie_languages(self) -> list[str]:
         return sorted(set(self._snapshot.languages).union(*self._snapshot.manifest.settings.ties))
 
-    @cached_property
-    def _spellings(self) -> dict[str, tuple[Array, Any]]:
+    def _spellings(self, language: str) -> tuple[Array, Any]:
         from citebrief.vectors.spelling import letter_grams
 
-        vocabulary, result = self._snapshot.vocabulary, {}
-        for code in self._snapshot.languages:
-            terms = vocabulary.commonest(code)[:_MOST_SPELLINGS]
-            result[code] = terms, letter_grams([name[3:] for name in vocabulary.terms(terms)]).T.tocsr()
-        return result
+        if language not in self._spelled:
+            vocabulary = self._snapshot.vocabulary
+            terms = vocabulary.commonest(language)[:_MOST_SPELLINGS]
+            self._spelled[language] = terms, letter_grams([name[3:] for name in vocabulary.terms(terms)]).T.tocsr()
+        return self._spelled[language]

@@ -11,7 +11,7 @@ from citebrief.search.bm25 import Bm25, best
 from citebrief.search.bridge import Bridge
 from citebrief.search.copies import Copies
 from citebrief.search.filter import EVERYTHING, Filter
-from citebrief.search.query import Query, idf, parse_query
+from citebrief.search.query import Query, parse_query
 from citebrief.search.results import Concept, Passage
 from citebrief.search.rows import RowIds
 from citebrief.search.scope import scope_of
@@ -98,10 +98,9 @@ class Searcher:
         return [self._passage(number, float(scores[number])) for number in numbers.tolist()]
 
     def all_passages(self, where: Filter = EVERYTHING, most: int | None = None) -> list[Passage]:
-        """Passages spread evenly over the collection, in the order of document ids and then of the text."""
+        """Passages spread evenly over the collection, in an order that does not depend on how it was indexed."""
         snapshot, allowed = self.snapshot, self.scope(where).quotable
-        ids = [doc_id for segment in snapshot.segments for doc_id in segment.strings("ids").all()]
-        order = np.array(sorted(range(len(ids)), key=ids.__getitem__), int)
+        order = np.argsort(self.document_order)
         numbers = ranges(snapshot.document_passages[order], np.diff(snapshot.document_passages)[order])
         numbers = numbers[allowed[numbers]]
         if most is not None and len(numbers) > most:
@@ -111,21 +110,6 @@ class Searcher:
     def vectors(self, texts: Sequence[str], language: str | None = None) -> Array:
         """A unit row for each text, or zeros where no word is known."""
         return self.space.of_texts(texts, language)
-
-    def passage_frequency(self, terms: Sequence[str]) -> Array:
-        """How many passages hold each stem, in any language."""
-        languages, vocabulary = self.snapshot.languages, self.snapshot.vocabulary
-        if not languages:
-            return np.zeros(len(terms), int)
-        found = vocabulary.find([f"{language}:{stem}" for language in languages for stem in terms])
-        counts: Array = (vocabulary.passage_frequency[found] * (found >= 0)).reshape(len(languages), -1).sum(axis=0)
-        return counts
-
-    def idf(self, terms: Sequence[str]) -> Array:
-        """The weight of each stem among passages, or 0 for one that is unknown."""
-        frequency = self.passage_frequency(terms)
-        weights: Array = idf(frequency, self.snapshot.first_passages[-1]) * (frequency > 0)
-        return weights
 
     def count_documents(self, where: Filter = EVERYTHING, matching: str | None = None) -> int:
         """How many documents pass the filter, copies included, and hold a word of `matching` if it is given."""

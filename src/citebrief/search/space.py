@@ -1,5 +1,6 @@
 """The context vectors of words, texts and documents."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -86,7 +87,7 @@ class Space:
             rows = order[start : start + 256]
             names, words = snapshot.vocabulary.terms(self.terms[rows]), snapshot.vocabulary.words(self.terms[rows])
             for name, spelling, cosine in zip(names, words, cosines[rows].tolist(), strict=True):
-                if language in (None, name[:2]) and spelling not in own:
+                if language in (None, name[:2]) and spelling not in own and re.search(r"[^\W\d]", spelling):
                     found.setdefault(spelling, cosine)
             if len(found) >= k:
                 break

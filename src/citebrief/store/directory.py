@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import re
+import sys
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -91,6 +92,11 @@ def write_private(path: Path, parts: Iterable[bytes | memoryview]) -> None:
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
+            if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
+                import fcntl
+
+                with contextlib.suppress(OSError):  # not on every file system
+                    fcntl.fcntl(file, fcntl.F_FULLFSYNC)
     except BaseException:
         with contextlib.suppress(OSError):
             path.unlink()

@@ -62,18 +62,25 @@ class Edition:
 
 
 class LiveIndex:
-    def __init__(self, directory: Path, paths: list[Path], options: IndexOptions, scheduler: str | None = None) -> None:
+    def __init__(
+        self,
+        directory: Path,
+        paths: list[Path],
+        options: IndexOptions,
+        scheduler: str | None = None,
+        ties: list[Mapping[str, str]] | None = None,
+    ) -> None:
         """Raises at once if a path cannot be read, or the stored index is damaged."""
         self.directory = directory.absolute()
         self.edition: Edition | None = None
         self.step: Step | None = Step("Looking for changes")
         self.error: str | None = None
-        self._build = partial(Index.build, self.directory, paths or None, options=options, scheduler=scheduler)
+        self._build = partial(Index.build, self.directory, paths or None, ties, options=options, scheduler=scheduler)
         self._updated_at = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._follow, name="watch", daemon=True)
         stored = Index.open(directory) if is_index(directory) else None
-        self.settings = updated(_settings(stored) if stored else Settings(), paths, options, None)
+        self.settings = updated(_settings(stored) if stored else Settings(), paths, options, ties)
         self._first_listing = self._listing()
         # Under other settings it may hold what the user has just excluded.
         if stored and stored.report.documents and _settings(stored) == self.settings:

@@ -11,6 +11,7 @@ from citebrief.brief import Citation, Sentence
 from citebrief.documents import Place, Skipped
 from citebrief.errors import CitebriefError
 from citebrief.search import Hit, RelatedWord
+from citebrief.search.filter import metadata_from
 from citebrief.web.live import Edition, Step
 
 Short = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
@@ -27,12 +28,7 @@ class Filtered(BaseModel):
     theme: int | None = Field(None, description="Only the theme of this number in /api/themes.")
 
     def filter(self, edition: Edition) -> Filter:
-        metadata: dict[str, str] = {}
-        for condition in self.where:
-            key, equals, value = condition.partition("=")
-            if not (equals and key.strip()) or metadata.setdefault(key.strip(), value) != value:
-                raise CitebriefError(f"Write metadata as KEY=VALUE, with one value for each key, not {condition!r}.")
-        chosen = Filter(self.path, self.language, self.since, self.until, metadata)
+        chosen = Filter(self.path, self.language, self.since, self.until, metadata_from(self.where))
         if self.theme is None:
             return chosen
         for theme in edition.themes():
