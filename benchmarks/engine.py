@@ -91,9 +91,14 @@ def against_transformers(summarizer, checkpoint, articles, timed_articles):
             agreed += (model(source, decoder_input_ids=target).logits[0, 1:-1].argmax(-1) == target[0, 2:]).tolist()
         print(f"Tokens that are full precision's first choice: {mean(agreed):.1%} of {len(agreed)}", flush=True)
         if timed_articles:
-            sources = [torch.tensor([row.source.tolist()]) for row in written[:timed_articles]]
-            theirs = mean(timed(model.generate, source)[1] for source in sources)
-            ours = mean(afresh(summarizer, summarizer.summarize, [Source([t])])[1] for t in articles[:timed_articles])
+            runs = [
+                (
+                    afresh(summarizer, summarizer.summarize, [Source([text])])[1],
+                    timed(model.generate, torch.tensor([row.source.tolist()]))[1],
+                )
+                for text, row in zip(articles[:timed_articles], written, strict=False)
+            ]
+            ours, theirs = map(mean, zip(*runs, strict=True))
             report("One document, against transformers", ours, theirs)
 
 
@@ -149,7 +154,7 @@ def main():
     parts = ["ctranslate2", "briefs", "command", "transformers", "steered"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--slow-articles", type=int, default=3, help="to time transformers on")
+    parser.add_argument("--slow-articles", type=int, default=6, help="to time transformers on")
     args = parser.parse_args()
     texts = (row["text"].split() for row in rows(next(args.data.glob("qfs/newts/*.docs.jsonl.gz"))))
     articles = [" ".join(words[:ARTICLE_WORDS]) for words in texts if len(words) >= ARTICLE_WORDS][20 : 20 + 2 * BATCH]

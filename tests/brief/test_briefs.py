@@ -210,6 +210,18 @@ def folder(tmp_path):
     return tmp_path
 
 
+def test_the_library_and_markdown_tell_of_files_that_could_not_be_read(folder):
+    brief = ask("Who designed the bridge?", [folder], extractive=True)
+    assert [(entry.path, bool(entry.reason)) for entry in brief.skipped] == [(f"{folder.name}/broken.pdf", True)]
+    assert "could not be read, wholly or in part: 1" in as_markdown(brief)
+
+
+def test_the_side_effects_of_two_drugs_are_not_run_together():
+    text = "Aspirin thins the blood. Side effects include stomach pain.\n\nCodeine dulls pain. Side effects are rare."
+    brief = ask("side effects of aspirin and codeine", [Document("a", text)])
+    assert "Aspirin thins the blood. Side effects include stomach pain." in brief.text
+
+
 def test_the_command_shows_marks_sources_quotes_and_skipped_files(citebrief, folder):
     code, out, err = citebrief("ask", "When was the Orwell bridge built?", folder, "--quotes", "--words", 8)
     assert (code, out) == (

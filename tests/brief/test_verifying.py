@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citebrief.brief.asides import Cuts
+from citebrief.brief.asides import Cuts, Needs
 from citebrief.brief.verifying import verified
 
 TRIAL = "Dr. Okafor (a cardiologist) told Reyes that 40 mg may not reduce the pain in older patients."
 
 
-def check(written, source, needed=()):
-    return verified(written, Cuts(source, set(needed)))
+def check(written, source):
+    return verified(written, Cuts(source, Needs()))
 
 
 @pytest.mark.parametrize(
@@ -75,8 +75,13 @@ def test_a_cut_that_changes_the_claim_never_reaches_the_reader(source, written):
 
 def test_the_questions_words_and_acronyms_in_use_are_kept():
     source = "The Harbour Board (HB) sold the dredger (an old barge) in spring."
-    assert [source[a:b] for a, b in Cuts(source, {"HB"}).asides] == [" (an old barge)"]
-    assert [source[a:b] for a, b in Cuts(source, {"barg"}).asides] == [" (HB)"]
+    assert [source[a:b] for a, b in Cuts(source, Needs({"HB"})).asides] == [" (an old barge)"]
+    assert [source[a:b] for a, b in Cuts(source, Needs({"barg"})).asides] == [" (HB)"]
+
+
+def test_examples_are_kept_where_they_are_the_answer():
+    source = "Infections, such as colds and the flu, are the commonest cause."
+    assert Cuts(source, Needs()) and not Cuts(source, Needs(examples=True))
 
 
 @given(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Set
+from dataclasses import dataclass
 
 from citebrief.brief.conflicts import NEGATION
 from citebrief.text import terms
@@ -51,13 +52,18 @@ AWAITS_A_MAIN_CLAUSE = re.compile(r"(?:If|When|Although|Though|While|Because|Sin
 LEAST_KEPT = 7  # words
 
 
+@dataclass(frozen=True)
+class Needs:
+    """What a brief must not lose."""
+
+    terms: Set[str] = frozenset()  # of the question, and the acronyms in use
+    examples: bool = False  # they are the answer to "what" and "which"
+
+
 class Cuts:
-    """Where one sentence may be shortened.
+    """Where one sentence may be shortened. The first `settled` characters stay whole."""
 
-    `needed` holds the terms and acronyms that the brief must not lose. The first `settled` characters stay whole.
-    """
-
-    def __init__(self, text: str, needed: Set[str], settled: int = 0) -> None:
+    def __init__(self, text: str, needed: Needs, settled: int = 0) -> None:
         self.text, self.needed = text, needed
         kinds = [
             (INTERRUPTION, self.is_spare_interruption),
@@ -110,4 +116,6 @@ class Cuts:
         cut = self.text[start:end]
         lost, kept = terms([cut, f"{self.text[:start]} {self.text[end:]}"])
         defined = set(re.findall(r"\(\s*([A-Z]{2,})s?\s*\)", cut))
-        return not GUARDED.search(cut) and not self.needed & (set(lost) - set(kept) | defined)
+        if self.needed.examples and re.search(r"\b(?:such as|including|like|for example|e\.g)\b", cut):
+            return False
+        return not GUARDED.search(cut) and not self.needed.terms & (set(lost) - set(kept) | defined)

@@ -7,7 +7,8 @@ CONNECTIVE = re.compile(
     r"""(?:
         (?:However|Also|Moreover|Furthermore|Additionally|In\ addition|Nevertheless|Nonetheless|Meanwhile|Similarly
           |Likewise|Indeed|In\ fact|Finally|Lastly|Still|Yet|For\ (?:example|instance)|(?:In|By)\ contrast|Too
-          |On\ the\ other\ hand|In\ other\ words|Conversely|Besides|Again|First|Second|Third|Alternatively),
+          |On\ the\ other\ hand|In\ other\ words|At\ the\ same\ time
+          |Of\ course|Conversely|Besides|Again|First|Second|Third|Alternatively),
         | (?:But|And|Also|Yet)(?!\ (?:for|known|called|is|are)\b),?
     )\ (?=\S)""",
     re.VERBOSE,
@@ -28,6 +29,17 @@ EMPTY_IT = re.compile(
     re.VERBOSE,
 )
 EARLY_POINTER = re.compile(r"(?:[\w']+,? ){1,2}(?:these|this|they|their|them|it(?! is \w+ (?:to|that))|such(?! as))\b")
+# Nouns that belong to something: the "side effects" of two paragraphs may be those of two drugs.
+RELATIONAL = re.compile(
+    r"\b(?:side|effect|symptom|sign|cause|treatment|therapy|risk|factor|test|result|cost|price|rate|option|benefit|type"
+    r"|stage|diagnosis|medicine|medication|drug|patient|people|children|trigger|complication|problem|change)s?\b",
+    re.IGNORECASE,
+)
+OWNERLESS = re.compile(
+    r"(?:The |Common |Possible |Typical )?"
+    r"(?:[Ss]ide effects|[Ss]ymptoms|[Ss]igns|[Cc]omplications|[Rr]esults|[Dd]oses?)"
+    r" (?:may |can |usually |often )?(?:includes?|are|were|is|was)\b"
+)
 DEMONSTRATIVE = re.compile(
     r"\b(?:these|those) (?!(?:who|whose|with|without|that|which|in|of|at|on|for|from|days|\w+ing|\w+ed)\b)([a-z]+)"
 )
@@ -56,6 +68,8 @@ def leans(text: str) -> bool:
     text = text.lstrip("\"'“‘( ")
     if POINTS_BACK.match(text):
         return not EMPTY_IT.match(text)
+    if re.search(r"\b(?:do|does|doing|did|of|for|about) this\.$", text):
+        return True
     for pointer in DEMONSTRATIVE.finditer(text):
         if pointer[1][:5] not in text[: pointer.start()].lower() and pointer.start() < 90:
             return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,6 +110,7 @@ class Composer:
         if self.options.model and not self.options.extractive:
             self.summarizer()  # a wrong name is an error, whatever the question
         searched = self.searcher.count_documents(self.where)
+        brief = partial(Brief, documents_searched=searched, skipped=self.searcher.skipped)
         self.progress("Finding evidence", 0, 0)
         parts = self.question.parts()
         share = self.options.words // len(parts)
@@ -117,7 +119,7 @@ class Composer:
         answers = {inquiry: found for inquiry in inquiries if (found := inquiry.at_a_glance(share))}
         if not answers:
             notes = [NO_ANSWER, *self.vocabulary_notes()] if searched else ["No document passes the filter."]
-            return Brief((), tuple(notes), nearest(evidence), searched)
+            return brief((), tuple(notes), nearest(evidence))
         words = self.options.words
         if self.question.is_broad:
             held = sum(word_count(statement.body) for statement in evidence.statements)
@@ -129,9 +131,9 @@ class Composer:
             before = line
             yield sentences[-1]
         if not sentences:
-            return Brief((), (f"No whole sentence fits in {words} words: allow more.",), nearest(evidence), searched)
+            return brief((), (f"No whole sentence fits in {words} words: allow more.",), nearest(evidence))
         notes = [f'The documents hold no answer to "{i.question.asked}"' for i in inquiries if i not in answers]
-        return Brief(tuple(sentences), (*notes, *self.sample_notes(sentences, searched)), (), searched)
+        return brief(tuple(sentences), (*notes, *self.sample_notes(sentences, searched)), ())
 
     def inquire(self, part: Question) -> Inquiry:
         evidence = gather(retrieve(part, self.searcher, self.where, self.options.words), self.searcher)
@@ -177,7 +179,7 @@ class Composer:
         return written[-1:] or quoted  # a join, if there is one
 
     def jobs(self, lines: Sequence[Line]) -> list[writing.Job]:
-        return writing.jobs_for([line.first for line in lines], set(self.question.terms))
+        return writing.jobs_for([line.first for line in lines], self.question)
 
     def vocabulary_notes(self) -> list[str]:
         """A refusal is often a matter of spelling."""

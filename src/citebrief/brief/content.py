@@ -9,7 +9,8 @@ FURNITURE = re.compile(
     \b(?:we|this\ (?:web)?site)\ uses?\ cookies | \b(?:accept|reject|manage|allow)\ (?:all\ )?cookies
     | \bcookie\ (?:settings|preferences|notice)\b | \ball\ rights\ reserved | © | \bcopyright\ (?:\(c\)|\d{4})
     | ^(?:please\ )?(?:click|tap)\ here | ^(?:subscribe|sign\ up)\b.*\b(?:newsletter|updates|e-?mails?)\b
-    | ^(?:skip\ to|back\ to\ top|follow\ us|share\ (?:this|on)|see\ also|advertisement\b|related\ (?:articles|links))
+    | ^(?:skip\ to|back\ to\ top|follow\ us|share\ (?:this|on)|see\ (?:also|\S+\d)|advertisement\b
+        |related\ (?:articles|links))
     | ^(?:read|learn|find\ out)\ more\b | ^for\ more\ (?:information|details)\b.*\b(?:see|visit|click|go\ to|read)\b
     | ^\[?transcriber'?s\ note | \bthis\ e-?text\b | \bcopyright\ on\ this\ publication
     | ^by\ (?:continuing|using\ this\ (?:web)?site)\b | ^(?:last|page\ last)\ (?:updated|reviewed)\b

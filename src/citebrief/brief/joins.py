@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
 
+from citebrief.brief.coherence import RELATIONAL
 from citebrief.brief.conflicts import disagree
 from citebrief.brief.lines import Line
+from citebrief.brief.people import is_name
 from citebrief.brief.statements import Statement
 from citebrief.brief.subjects import ADVERB, AUXILIARIES, VERBS, Clause
 from citebrief.text import terms
@@ -26,12 +28,6 @@ LINKS = [
     (re.compile(rf"This (?={ADVERB}(?:(?!is\b|was\b)(?:{AUXILIARIES})|(?=\w+s )(?:{VERBS})) )"), "which"),
     (re.compile(r"(?=(?:It|They|He|She|His|Her|Their|Its|These|Those)\b)"), "and"),
 ]
-# "Side effects" in two documents may be those of two drugs.
-RELATIONAL = re.compile(
-    r"\b(?:side|effect|symptom|sign|cause|treatment|therapy|risk|factor|test|result|cost|price|rate|option|benefit|type"
-    r"|stage|diagnosis|medicine|medication|drug|patient|people|children|trigger|complication|problem|change|user|file)s?\b",
-    re.IGNORECASE,
-)
 NO_CLAUSE = re.compile(r'["“”;]|\b(?:said|says|but|however)\b')
 COMMON_OPENER = re.compile(r"(?:It|They|He|She|His|Her|Their|Its|These|Those|This|The|An?|There)\b")
 
@@ -63,6 +59,8 @@ def by_subject(a: Statement, b: Statement, clauses: Mapping[Statement, Clause], 
     if subject.lower() != clauses[b].subject.lower():
         return None
     is_near = a.document.id == b.document.id and abs(b.start - a.start) < NEAR and a.heading == b.heading
+    if is_near and (RELATIONAL.search(subject) or not is_name(subject, a)):
+        is_near = "\n" not in a.document.text[min(a.end, b.end) : max(a.start, b.start)]  # in one paragraph
     # Far apart, only the question's own topic is sure to be the same thing in both, and events have no known order.
     named = set(terms([RELATIONAL.sub(" ", subject)])[0])
     is_topic = 3 * len(topic & named) >= max(len(topic), 1) and not re.match("(?:The|An?) ", subject)

@@ -31,7 +31,7 @@ class Line:
 
     @cached_property
     def leans(self) -> bool:
-        return leans(self.written) if self.written else self.first.leans
+        return leans(self.written) if self.written and self.antecedents else self.first.leans
 
     @cached_property
     def is_condensed(self) -> bool:

@@ -87,6 +87,12 @@ class Question:
         return bool(ASKS_FOR_A_FACT.match(self.text))
 
     @property
+    def asks_for_examples(self) -> bool:
+        return self.is_exhaustive or bool(
+            re.match(r"\W*(?:what|which)\b(?! (?:is|was|did|does)\b)", self.text, re.IGNORECASE)
+        )
+
+    @property
     def is_exhaustive(self) -> bool:
         return bool(EXHAUSTIVE.search(self.text))
 

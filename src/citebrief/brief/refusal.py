@@ -16,7 +16,8 @@ FOR_A_MISSING_TERM = 11.0
 FOR_A_MISSING_WORD = 4.0
 FOR_SPEECH = -3.0  # the cross-encoder learned from written text, and underrates talk
 RICH_VOCABULARY = 300  # passages, from which a collection lacks few everyday words
-LEAST_COVERAGE, LEAST_EXACT_COVERAGE = 0.33, 0.5  # where the cross-encoder has no say
+# Where the cross-encoder has no say. Of a question of two words, one is not enough.
+LEAST_COVERAGE, LEAST_EXACT_COVERAGE, LEAST_SHORT_COVERAGE = 0.33, 0.4, 0.5
 EVERYDAY_ENDING = re.compile(
     r"(?:ion|ment|ship|nce|ing|ed|ity|ly|al|ive|ist|ure|ble|ant|ent|ness|ous|er|est|ate|ise|ize|ude|ry|ck)s?$"
 )
@@ -38,9 +39,10 @@ def answering_languages(question: Question, evidence: Evidence, scores: Scores, 
         if language != asked_in:
             return coverage >= LEAST_COVERAGE  # a dictionary loses some words on the way
         if scores.best_logit is None:
-            least = (
-                LEAST_EXACT_COVERAGE if question.asks_for_a_fact or (is_rich and language == "en") else LEAST_COVERAGE
-            )
+            is_short = len(searcher.equivalents(question.subject, language)) <= 2
+            least = LEAST_SHORT_COVERAGE if is_short else LEAST_EXACT_COVERAGE
+            if language == "en" and not is_rich and not question.asks_for_a_fact:
+                least = LEAST_COVERAGE
             return coverage >= least and not lacks_a_term
         if question.is_about_the_text and coverage >= (0.5 if question.names_an_aspect else 0.9):
             return True

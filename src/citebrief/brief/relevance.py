@@ -33,10 +33,11 @@ WEIGHTS = {
     "lead": 0.25,  # it opens its document
     "topic": 0.15,  # its document's title or opening holds the question's words
     "specifics": 0.3,  # it names several things, where others only echo the question
+    "echo": -0.2,  # it says the question's words over and over
     "fragment": -0.3,  # a table row or a list item
     "length": 0.15,
     "speaker": 0.5,  # the question names its speaker
-    "chatter": -0.2,  # dialogue, or talk of "I" and "you"
+    "chatter": -0.3,  # dialogue, or talk of "I" and "you"
 }
 CHATTER = re.compile(r"^[\"“]|[\"”]$|\b(?:I|me|my|[Yy]our?)\b")
 ENUMERATION = re.compile(
@@ -112,6 +113,9 @@ def own_signals(question: Question, evidence: Evidence, searcher: Searcher, matc
         "topic": np.array([topics[s.document.id] for s in statements]),
         "length": np.log(np.clip([word_count(s.body) for s in statements], 3, 30) / 20),
         "specifics": np.array([specifics(s.body) for s in statements]),
+        "echo": np.array(
+            [min(2, sum(max(0, stems.count(term) - 1) for term in question.terms)) for stems in evidence.terms]
+        ),
         "fragment": np.array([not is_complete(s.body) and not s.label for s in statements]),
         "speaker": np.array([bool(s.speaker) and s.speaker.lower().split(" (")[0] in asked for s in statements]),
         "chatter": np.array([bool(CHATTER.search(s.body)) for s in statements]),

@@ -1,7 +1,7 @@
 """A brief for reports and programs."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from citebrief.brief.results import Brief, Citation, Sentence
@@ -44,7 +44,10 @@ def language_mark(sentence: Sentence) -> str:
 
 
 def as_dict(brief: Brief) -> dict[str, Any]:
-    return {"answered": brief.answered, "text": brief.text, **asdict(brief)}
+    """With a count of the skipped files, whose list may be long."""
+    fields = asdict(replace(brief, skipped=()))
+    del fields["skipped"]
+    return {"answered": brief.answered, "text": brief.text, **fields, "skipped_files": brief.skipped_files}
 
 
 def as_markdown(brief: Brief, quotes: bool = False) -> str:
@@ -61,6 +64,8 @@ def as_markdown(brief: Brief, quotes: bool = False) -> str:
         blocks.append(f"{number}. {escaped(source_name(citations[0]))}")
         if quotes or not brief.answered:
             blocks += [f"    > {escaped(citation.quote)}" for citation in citations]
+    if brief.skipped:
+        blocks.append(f"*Files that could not be read, wholly or in part: {brief.skipped_files:,}.*")
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

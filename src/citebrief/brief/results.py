@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citebrief.documents import Document
+from citebrief.documents import Document, Skipped
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,15 @@ class Brief:
     notes: tuple[str, ...] = ()
     nearest: tuple[Citation, ...] = ()  # on a refusal, the passages that came closest
     documents_searched: int = 0
+    skipped: tuple[Skipped, ...] = ()  # what could not be read, and so was not searched
 
     @property
     def answered(self) -> bool:
         return bool(self.sentences)
+
+    @property
+    def skipped_files(self) -> int:
+        return len({entry.path for entry in self.skipped})
 
     @property
     def text(self) -> str:

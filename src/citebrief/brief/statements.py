@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citebrief.brief import content, speech
-from citebrief.brief.coherence import capitalised, leans, without_connective
+from citebrief.brief.coherence import OWNERLESS, capitalised, leans, without_connective
 from citebrief.brief.results import Citation, cite
 from citebrief.documents import Document
 from citebrief.text.sentences import LIST_ITEM, Span, blocks, split_sentences
@@ -50,7 +50,8 @@ class Statement:
 
     @cached_property
     def leans(self) -> bool:
-        return self.language == "en" and leans(self.standalone)
+        is_ownerless = self.previous is not None and bool(OWNERLESS.match(self.standalone))
+        return self.language == "en" and (is_ownerless or leans(self.standalone))
 
     def attributed(self, text: str) -> str:
         return f"{self.speaker}: {text}" if self.label else text

@@ -1,15 +1,16 @@
 """Having the summarizer shorten the chosen sentences, join them, and name what their pronouns stand for."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from citebrief.brief.asides import Cuts
+from citebrief.brief.asides import Cuts, Needs
 from citebrief.brief.joins import Join, joins
 from citebrief.brief.lines import Line
 from citebrief.brief.people import Naming, naming
+from citebrief.brief.question import Question
 from citebrief.brief.statements import Statement
 from citebrief.brief.subjects import Clause, clause_of
 from citebrief.brief.verifying import verified
@@ -30,16 +31,17 @@ class Job:
     cuts: Cuts  # of the reading that the sources bear out: the opening, then the end of the told sentence
 
 
-def jobs_for(offered: Sequence[Statement], question_terms: Set[str]) -> list[Job]:
+def jobs_for(offered: Sequence[Statement], question: Question) -> list[Job]:
     """The rewrites worth trying. A sentence that has nothing to lose and nothing to gain is left as it is."""
     statements = list({statement.key: statement for statement in offered if statement.language == "en"}.values())
-    needed = {*question_terms, *(word for statement in statements for word in ACRONYM.findall(statement.body))}
+    acronyms = [word for statement in statements for word in ACRONYM.findall(statement.body)]
+    needed = Needs({*question.terms, *acronyms}, question.asks_for_examples)
     clauses = {s: clause for s in statements if (clause := clause_of(s))}
     singles = [single(statement, clauses.get(statement), needed) for statement in statements]
-    return [*filter(None, singles), *(joined(join, needed) for join in joins(statements, clauses, question_terms))]
+    return [*filter(None, singles), *(joined(join, needed) for join in joins(statements, clauses, set(question.terms)))]
 
 
-def single(statement: Statement, clause: Clause | None, needed: Set[str]) -> Job | None:
+def single(statement: Statement, clause: Clause | None, needed: Needs) -> Job | None:
     if clause and clause.antecedent:
         named: Naming | None = Naming(clause.subject, clause.predicate, clause.antecedent)
     else:
@@ -51,7 +53,7 @@ def single(statement: Statement, clause: Clause | None, needed: Set[str]) -> Job
     return Job((statement,), (), "", told.split()[0], told, cuts) if cuts else None
 
 
-def joined(join: Join, needed: Set[str]) -> Job:
+def joined(join: Join, needed: Needs) -> Job:
     return continued((join.first, join.second), join.antecedents, join.first, join.lead, join.rest, needed)
 
 
@@ -61,7 +63,7 @@ def continued(
     context: Statement,
     lead: str,
     rest: str,
-    needed: Set[str],
+    needed: Needs,
 ) -> Job:
     """A sentence that starts in the context, and is steered to go on with the last statement."""
     opening = plain(" ".join([lead, *rest.split()[:1]]))

@@ -55,7 +55,7 @@ class Tools:
             cited = [*(citation for sentence in brief.sentences for citation in sentence.citations), *brief.nearest]
             spans = [{"doc_id": c.doc_id, "start": c.start, "end": c.end} for c in cited]
             text = f"{as_markdown(brief, quotes=True)}\n{json.dumps(_with_skipped(index, spans=spans))}"
-            return _result(_with_skipped(index, **as_dict(brief)), text)
+            return _result(as_dict(brief), text)
 
         return await self._call(write, self._writing)
 

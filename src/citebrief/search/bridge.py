@@ -111,6 +111,8 @@ class Bridge:
 
     def _rarity(self, found: Translation, level: str) -> Array:
         """The IDF of each term, but no more than its word's: a stray English word is rare in German, and would win."""
+        if not len(found.matches.terms):
+            return np.zeros(0)
         size = len(self._snapshot) if level == "document" else self._snapshot.first_passages[-1]
         of_words = self._frequency(found.homes, level)[found.matches.columns]
         return idf(np.maximum(self._frequency(found.matches.terms, level), of_words), size)

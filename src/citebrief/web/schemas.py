@@ -68,6 +68,7 @@ class Answer:
     notes: Sequence[str]
     nearest: Sequence[Citation]
     documents_searched: int
+    skipped_files: int
     markdown: str
     markdown_with_quotes: str
 

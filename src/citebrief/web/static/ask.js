@@ -70,7 +70,8 @@ function answer(brief, sources, state) {
   });
   const name = (state.q || "summary").replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "") || "brief";
   const save = button("Download", () => download(`${name}.md`, brief.markdown_with_quotes, "text/markdown"));
-  const drew = `Drew on ${cited.size.toLocaleString("en")} of ${counted(brief.documents_searched, "document")}`;
+  const skipped = brief.skipped_files ? `; ${counted(brief.skipped_files, "file")} skipped` : "";
+  const drew = `Drew on ${cited.size.toLocaleString("en")} of ${counted(brief.documents_searched, "document")}${skipped}`;
   return [
     brief.notes.map((note) => notice("", h("p", {}, note))),
     h("div.row.ruled", {}, h("h2.heading", {}, "Sources"), h("span.muted", {}, drew), copy, save),
