@@ -52,6 +52,7 @@ COMMANDS = [
     ["summarize", "town"],
     ["search", "walrus", "town", "--rerank"],  # only the picture has this word
     ["related", "harbour", "town"],
+    ["ties", "suggest", "town"],
     ["tags", "town"],
     ["cluster", "town"],
     ["map", "town"],

@@ -83,9 +83,11 @@ def _translations(collection: Collection, queries: Iterable[str]) -> csr_array:
     bridge, rows = Bridge(collection.snapshot), []
     for query in queries:
         row = csr_array((1, len(collection.bags.keys)), dtype=np.float32)
-        if bridge.needed and len((found := bridge.translate(list(find_words(query)))).terms):
-            weights = found.strengths**2 / len(found.words) ** 0.5
-            row = csr_array((weights, (np.zeros_like(found.terms), found.terms)), shape=row.shape)
+        if bridge.needed:
+            found = bridge.translate(list(find_words(query)))
+            _, terms, strengths = found.matches
+            weights = strengths**2 / max(len(found.words), 1) ** 0.5
+            row = csr_array((weights, (np.zeros_like(terms), terms)), shape=row.shape)
         rows.append(row)
     return vstack(rows, format="csr")
 

@@ -53,7 +53,7 @@ class Bridge:
         language = language or self.language_of(texts)
         stray, stop = stray_stop_words(texts, self._codes), stop_words(language)
         words = [word for word, dropped in zip(words, stray, strict=True) if not dropped and word.text not in stop]
-        if not words or not len(self._snapshot.vocabulary):
+        if not words or not self._codes or not len(self._snapshot.vocabulary):
             return Translation(language, words, np.full(len(words), -1), NO_MATCHES)
         table = self._readings([word.text for word in words])
         odds = np.where(np.array(self._codes) == language, _OWN_LANGUAGE_ODDS, 1)[:, None]

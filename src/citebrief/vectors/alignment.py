@@ -134,7 +134,8 @@ def _trust(cosines: Matrix, seeds: Integers, first: Language, second: Language) 
     nearer = (cosines[seeds[0]] > cosines[seeds[0], seeds[1], None]).sum(axis=1)
     weights = counts / (counts + EVIDENCE)
     recalled = float((weights @ (nearer < NEIGHBOURS) + TRUSTED) / (weights.sum() + 1))  # a tie or two prove little
-    return min(1, recalled / TRUSTED)
+    chance = NEIGHBOURS / min(cosines.shape)  # among a few dozen words, any tie is near
+    return float(np.clip((recalled - chance) / TRUSTED, 0, 1))
 
 
 def _discount_hubs(scores: Matrix) -> None:
@@ -169,6 +170,7 @@ def _nearest(scores: Matrix, source: Language, target: Language, trust: float) -
     shares /= shares.sum(axis=0) + np.exp(NO_NEIGHBOUR / TEMPERATURE)
     counts = np.sqrt(source.counts * target.counts[columns])
     sureness = (trust * counts / (counts + EVIDENCE)).astype(np.float32)
-    places, kept = ((shares > WEAKEST / 2) & (sureness > WEAKEST)).nonzero()
+    is_described = np.minimum(source.counts, target.counts[columns]) > 1  # one sighting is no description
+    places, kept = ((shares > WEAKEST / 2) & (sureness > WEAKEST) & is_described).nonzero()
     shares *= sureness
     return Links(source.terms[kept], target.terms[columns[places, kept]], shares[places, kept])
