@@ -98,6 +98,7 @@ def test_each_part_is_answered_or_named():
     brief = ask("How is eczema treated? When do bees visit clover? Who won the Tour de France?", LIBRARY, words=40)
     assert "steroid creams" in brief.text and "June" in brief.text
     assert any("Tour de France" in note for note in brief.notes)
+    assert "leaves out" in ask("How is eczema treated? When do bees visit clover?", LIBRARY, words=9).notes[0]
 
 
 @both_ways

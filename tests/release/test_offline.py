@@ -52,7 +52,7 @@ COMMANDS = [
     ["summarize", "town"],
     ["search", "walrus", "town", "--rerank"],  # only the picture has this word
     ["related", "harbour", "town"],
-    ["ties", "suggest", "town"],
+    ["ties", "clear", "town"],
     ["tags", "town"],
     ["cluster", "town"],
     ["map", "town"],

@@ -26,7 +26,6 @@ from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Searcher
 
 LONGEST_QUESTION = 2000  # characters
-
 WORDS_PER_TRY = 6  # of the budget, for each source sentence offered to the summarizer
 LEAST_TRIED = 12
 SUMMARY_SHARE = 0.4  # of the text, beyond which a summary is no longer one
@@ -41,7 +40,6 @@ class BriefOptions:
     extractive: bool = False  # quote only, and use no pretrained model
     model: str | None = None  # a BART checkpoint, by hub name or folder
     relevance: Relevance | None = None  # scores sentences in place of the built-in signals
-
     device: str = "cpu"  # or "cuda"
 
     def __post_init__(self) -> None:
@@ -125,15 +123,20 @@ class Composer:
             held = sum(word_count(statement.body) for statement in evidence.statements)
             words = min(words, max(SHORTEST_SUMMARY, int(SUMMARY_SHARE * held)))
         sentences: list[Sentence] = []
-        before = None
-        for line in self.lines(answers, words):
+        selection, before = Selection(words), None
+        for line in self.lines(answers, selection):
             sentences.append(line.sentence(before))
             before = line
             yield sentences[-1]
         if not sentences:
             return brief((), (f"No whole sentence fits in {words} words: allow more.",), nearest(evidence))
         notes = [f'The documents hold no answer to "{i.question.asked}"' for i in inquiries if i not in answers]
-        return brief(tuple(sentences), (*notes, *self.sample_notes(sentences, searched)), ())
+        notes += [
+            f'This brief leaves out "{inquiry.question.asked}": ask that alone, or allow more words.'
+            for n, (inquiry, found) in enumerate(answers.items())
+            if n not in selection.part_of.values() and not selection.has_any(found.lines[0].statements)
+        ]
+        return brief(tuple(sentences), (*notes, *self.sample_notes(sentences, searched)))
 
     def inquire(self, part: Question) -> Inquiry:
         evidence = gather(retrieve(part, self.searcher, self.where, self.options.words), self.searcher)
@@ -146,9 +149,9 @@ class Composer:
     def judge(self, question: str, texts: Sequence[str]) -> NDArray[np.float32]:
         return load_reranker(self.progress, self.options.device).score(question, texts)
 
-    def lines(self, answers: Mapping[Inquiry, Candidates], words: int) -> Iterator[Line]:
+    def lines(self, answers: Mapping[Inquiry, Candidates], selection: Selection) -> Iterator[Line]:
         """The brief's lines in order. The opening is settled, and shown, before the rest is judged or written."""
-        selection, share = Selection(words), words // len(answers)
+        share = selection.budget // len(answers)
         is_english = any(line.first.language == "en" for found in answers.values() for line in found.lines)
         summarizer = self.summarizer() if is_english and not self.options.extractive else None
         self.progress("Writing", 0, 0)
@@ -163,7 +166,7 @@ class Composer:
                 selection.add(rivals, 0)
         self.progress("Writing", 2, 3)
         if summarizer:
-            tried = max(LEAST_TRIED, words // WORDS_PER_TRY) // len(parts)
+            tried = max(LEAST_TRIED, selection.budget // WORDS_PER_TRY) // len(parts)
             jobs = self.jobs([line for part in parts for line in part.lines[:tried]])
             written = writing.write([job for job in jobs if not selection.has_any(job.statements)], summarizer)
             parts = [part.with_rewrites(written) for part in parts]

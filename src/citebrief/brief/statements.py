@@ -81,13 +81,7 @@ def statements_in(document: Document, start: int, end: int, language: str) -> li
         if content.is_furniture(body):
             previous = None
             continue
-        is_heading = (
-            opens_block and not spoken and text[last : last + 1] in ("\n", "\r", "") and content.is_heading(body)
-        )
-        is_title = (
-            first == 0 and text.startswith("\n", last) and len(body) < LONGEST_HEADING and not content.is_complete(body)
-        )
-        is_heading |= is_title and not spoken and not re.search(r"\d", body)
+        is_heading = opens_block and not spoken and heads(text, first, last, body)
         if is_heading:
             heading, heading_end, previous = body[:LONGEST_HEADING], last, None
         under = heading if not is_heading and first - heading_end < HEADING_REACH else ""
@@ -96,6 +90,14 @@ def statements_in(document: Document, start: int, end: int, language: str) -> li
         found.append(Statement(document, first, last, body, language, under, label, previous, opens_block, is_prose))
         previous = None if is_heading else found[-1]
     return found
+
+
+def heads(text: str, start: int, end: int, body: str) -> bool:
+    """Whether a line is a heading, or the title that opens the document."""
+    if text[end : end + 1] not in ("\n", "\r", ""):
+        return False
+    is_first_line = start == 0 and end < len(text) and len(body) < LONGEST_HEADING
+    return content.is_heading(body) or (is_first_line and not content.is_complete(body) and not re.search(r"\d", body))
 
 
 def units(text: str, start: int, end: int, language: str, spoken: bool) -> Iterator[tuple[int, int, bool]]:

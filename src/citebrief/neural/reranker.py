@@ -1,10 +1,11 @@
 """The cross-encoder: how well a text answers a query."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from citebrief.neural.batching import batches
 from citebrief.neural.converted import RERANKER, Converted, best_kernel, converted
 from citebrief.neural.runtime import Resident, open_session
 from citebrief.progress import Progress, silent
@@ -27,7 +28,7 @@ class Reranker:
         opening = [self.first, *self.tokens(query, QUERY_TOKENS), self.separator]
         pairs = [[*opening, *self.tokens(text, PAIR_TOKENS - len(opening) - 1), self.separator] for text in texts]
         scores = np.zeros(len(texts), np.float32)
-        for batch in similar_lengths([len(pair) for pair in pairs]):
+        for batch in batches([len(pair) for pair in pairs], BATCH_TOKENS, spread=1.25):
             lengths = np.array([len(pairs[n]) for n in batch])
             positions = np.tile(np.arange(lengths.max(), dtype=np.int32), (len(batch), 1))
             mask = positions < lengths[:, None]
@@ -44,18 +45,6 @@ class Reranker:
 
     def tokens(self, text: str, most: int) -> list[int]:
         return list(self.tokenizer.encode(text[: most * CHARACTERS_PER_TOKEN], add_special_tokens=False).ids[:most])
-
-
-def similar_lengths(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Batches that need little padding and stay in the CPU's cache."""
-    batch: list[int] = []
-    for n in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and ((len(batch) + 1) * lengths[n] > BATCH_TOKENS or lengths[n] > 1.25 * lengths[batch[0]]):
-            yield batch
-            batch = []
-        batch.append(n)
-    if batch:
-        yield batch
 
 
 _resident = Resident[Reranker]()

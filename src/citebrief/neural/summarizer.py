@@ -1,7 +1,7 @@
 """The summarizer: sentences and their relevance in, text out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Thread
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from citebrief.errors import CitebriefError
 from citebrief.neural.bart import Bart
+from citebrief.neural.batching import batches
 from citebrief.neural.converted import SUMMARIZER, best_kernel, converted, is_converted
 from citebrief.neural.decoding import Row, decode
 from citebrief.neural.runtime import Kernel, Resident
@@ -49,8 +50,8 @@ class Summarizer:
         return self.write([self.row(source, product, max_tokens) for source in sources])
 
     def write(self, rows: Sequence[Row]) -> list[str]:
-        for batch in batches(rows):
-            decode(self.model, batch)
+        for batch in batches([len(row.source) for row in rows], BATCH_TOKENS):
+            decode(self.model, [rows[n] for n in batch])
         return [self.text(row.written) for row in rows]
 
     def row(self, source: Source, product: bool = False, max_tokens: int = 142) -> Row:
@@ -94,17 +95,6 @@ class Summarizer:
 
 def plain(text: str) -> str:
     return re.sub(r"\s+", " ", text.translate(PLAIN_PUNCTUATION))
-
-
-def batches(rows: Sequence[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    for row in sorted(rows, key=lambda row: len(row.source)):
-        if batch and (len(batch) + 1) * len(row.source) > BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(row)
-    if batch:
-        yield batch
 
 
 _resident = Resident[Summarizer]()

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from citebrief.text.stems import is_stop_term, name_terms
 from citebrief.text.words import Word, find_words, is_unspaced
@@ -22,16 +23,25 @@ def is_readable(term: str) -> bool:
     return len(term) > 4 and not is_stop_term(term) and term not in _EMPTY and term[3].isalpha()
 
 
+@lru_cache(maxsize=1 << 16)
+def _readable_term(word: str, language: str) -> str:
+    (term,) = name_terms([word], language)
+    return term if is_readable(term) else ""
+
+
 def find_phrases(text: str, language: str) -> list[tuple[Terms, str]]:
     """Each run of up to three readable words, in order. In an unspaced script the words are overlapping pairs."""
     words = _whole_words(text)
-    terms = name_terms([word.text for word in words], language)
     found: list[tuple[Terms, str]] = []
     run = 0
-    for last, (word, term) in enumerate(zip(words, terms, strict=True)):
+    terms = [_readable_term(word.text, language) for word in words]
+    for last, word in enumerate(words):
+        if not terms[last]:
+            run = 0
+            continue
         before = words[last - 1]
         joined = run and (word.start < before.end or text[before.end : word.start] in (" ", "-"))
-        run = 0 if not is_readable(term) else min(run + 1, _LONGEST) if joined else 1
+        run = min(run + 1, _LONGEST) if joined else 1
         for first in range(last, last - run, -1):
             found.append((tuple(terms[first : last + 1]), text[words[first].start : word.end]))
     return found

@@ -44,11 +44,11 @@ class Tagger:
         collection, language = self._collection, self._collection.bags.languages[number].decode()
         document = collection.snapshot.document(number)
         found = find_phrases(f"{document.title}\n{document.text[:_OPENING]}", language)
-        uses, spelled = Counter(phrase for phrase, _ in found), spellings(found)
+        uses = Counter(phrase for phrase, _ in found)
         words = [phrase[0] for phrase in uses if len(phrase) == 1]
         terms = dict(zip(words, collection.snapshot.vocabulary.find(words).tolist(), strict=True))
         scores = dict(zip(words, self._scores(number, np.array(list(terms.values()), int)).tolist(), strict=True))
-        tags: list[str] = []
+        tags: list[Terms] = []
         taken: set[str] = set()
         for word in sorted(words, key=lambda word: -scores[word]):
             if word not in taken and len(tags) < k:
@@ -56,8 +56,9 @@ class Tagger:
                 whole = (p for p in phrases if uses[p] * 2 >= uses[word,] and self._is_set(p, uses[p], terms))
                 phrase = max(whole, key=lambda phrase: (len(phrase), uses[phrase]))
                 taken.update(phrase)
-                tags.append(spelled[phrase])
-        return tags
+                tags.append(phrase)
+        spelled = spellings(pair for pair in found if pair[0] in tags)
+        return [spelled[phrase] for phrase in tags]
 
     def _scores(self, number: int, terms: Array) -> Array:
         """TF-IDF, raised for words whose context vectors point the way of the whole document."""
