@@ -23,7 +23,7 @@ SPECIAL = re.compile(
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
     *(f"cp{page}" for page in (866, 874, 932, 949, *range(1250, 1259))),
-    *("iso8859-2", "mac-roman", "koi8-r", "koi8-u", "gb18030", "big5hkscs", "euc_jis_2004", "shift_jis_2004", "iso2022_jp_2"),
+    *("mac-roman", "koi8-r", "koi8-u", "gb18030", "big5hkscs", "euc_jis_2004", "shift_jis_2004", "iso2022_jp_2"),
 )
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 # What programs fill in when the author gave no title.
