@@ -60,7 +60,7 @@ def quoted_passages(topic, size):
 
 def rouge_2_and_su4(summaries, topics):
     scores = [rouge(summary, topic.references) for summary, topic in zip(summaries, topics, strict=True)]
-    return [100 * mean(score[name].f1 for score in scores) for name in ("2", "SU4")]
+    return [mean(score[name].f1 for score in scores) for name in ("2", "SU4")]
 
 
 def measure_set(topics, extractive, tally, rewritten):

@@ -2,7 +2,7 @@
 
 import re
 
-ENDS = re.compile(r"[.!?…。！？।؟][\"'”’)\]」』]*(?: ?\[[\d, –-]+\])*$")
+ENDS = re.compile(r"(?:[.!?…。！？।؟]|—(?=[\"”]))[\"'”’)\]」』]*(?: ?\[[\d, –-]+\])*$")
 IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 FURNITURE = re.compile(
     r"""
