@@ -75,6 +75,17 @@ def test_speech_has_its_speaker_and_loses_its_stumbles():
 
 
 @pytest.mark.parametrize(
+    "rows",
+    [
+        ["Flag: a; Effect: b", "Flag: c; Effect: d", "Result: e; Fields: f", "Result: g; Fields: h"],
+        ["Flag: a", "Flag: b", "Flag: c", "Result: d", "Result: e", "Result: f"],
+    ],
+)
+def test_the_labels_of_a_table_are_not_speakers(rows):
+    assert not any(statement.speaker for statement in statements("\n\n".join([*rows, "The pump failed."])))
+
+
+@pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("It spreads quickly.", True),

@@ -1,7 +1,7 @@
 """Transcripts: who is speaking, and what they said without the stumbles."""
 
 import re
-from collections import Counter
+from itertools import pairwise
 
 from citebrief.text.sentences import Span
 
@@ -38,6 +38,7 @@ NOT_PEOPLE = frozenset(
         "type",
     ]
 )
+NEXT_CELL = re.compile(r"; [^\s:;][^:;]{0,40}: ")
 SAMPLE = 20_000
 LONGEST_TURN = 20_000
 HESITATION = re.compile(r"(?:, )?\b(?:[Uu][hm]+|[Ee]rm?|[Ee]h|[Mm]m+(?:-hmm)?|[Hh]m+)\b(?!-)(?: ?,)?")
@@ -58,11 +59,12 @@ SPELLED_LETTER = re.compile(r"(?<![a-z])([A-Z])_(?=[A-Z]_|s?\b)")
 
 
 def is_transcript(text: str) -> bool:
-    """Many lines open with a label, and the labels come round again."""
-    sample = text[:SAMPLE]
-    labels = Counter(name for name in LABEL.findall(sample) if name.lower() not in NOT_PEOPLE)
-    lines = sum(1 for line in sample.split("\n") if line.strip())
-    return 2 <= len(labels) <= 0.75 * labels.total() and labels.total() >= 0.3 * lines
+    """Most lines open with a label, and the labels take turns. Rows of a table have labels too."""
+    lines = [line for line in text[:SAMPLE].split("\n") if line.strip()]
+    opened = (LABEL.match(line) for line in lines if not NEXT_CELL.search(line))
+    names = [found[1] for found in opened if found and found[1].lower() not in NOT_PEOPLE]
+    changes = sum(a != b for a, b in pairwise(names))
+    return 2 <= len(set(names)) <= 0.75 * len(names) and 2 * len(names) >= len(lines) and 3 * changes >= len(names)
 
 
 def speaker_label(text: str, offset: int) -> Span | None:

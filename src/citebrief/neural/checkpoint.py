@@ -1,5 +1,6 @@
 """Pretrained checkpoints: finding, downloading and reading them."""
 
+import io
 import json
 from dataclasses import dataclass
 from functools import cached_property
@@ -89,7 +90,7 @@ def download(name: str, revision: str | None, patterns: list[str], progress: Pro
     class Reporter(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
-            super().__init__(*args, **options | {"disable": False})
+            super().__init__(*args, **options | {"disable": False, "file": io.StringIO()})
 
         def display(self, *args: Any, **options: Any) -> None:
             if self.unit == "B" and (self.total or 0) >= 10**6:
