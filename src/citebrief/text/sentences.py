@@ -12,7 +12,7 @@ SPEAKER = re.compile(r"([^\W\d_][^:\n.,!?]{0,29}|(?:Mr|Mrs|Ms|Dr|Hon|Prof)\. [^:
 UNFINISHED = re.compile(r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof|St|Hon|vs|Fig|e\.g|i\.e|et al)|^\(?\d{1,2})\.$")
 # What follows the false ends in `cp . /tmp`, `en_GB.UTF-8` and `"Why?" Ann asked.`
 NO_BOUNDARY = re.compile(
-    r"/|(?<=\.)(?![A-Z][a-z]|[AI] |\[)[!-~]|(?<=[?!][\"”] )(?:[A-Z]\w+ ){1,2}(?:said|\w+ed)(?: \w+ly)?\."
+    r"(?<= \. )/|(?<=\.)(?![A-Z][a-z]|[AI] |\[)[!-~]|(?<=[?!][\"”] )(?:[A-Z]\w+ ){1,2}(?:said|\w+ed)(?: \w+ly)?\."
 )
 WRAP_WIDTHS = range(45, 125)
 
