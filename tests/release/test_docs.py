@@ -93,4 +93,6 @@ def test_the_demo_answers_from_the_manual(citebrief, monkeypatch):
     monkeypatch.chdir(ROOT)
     (demo,) = re.findall(r"\$\(BIN\)/citebrief (.*)", Path("Makefile").read_text())
     code, out, _ = citebrief(*shlex.split(demo))
-    assert code == 0 and out.startswith("Each written sentence is checked word by word") and "docs/briefs.md" in out
+    assert code == 0 and "docs/briefs.md" in out
+    # Whole, and with no table's label in front of it as if that were a speaker.
+    assert "Each written sentence is checked word by word against its sources." in re.split(r" \[\d\]\s+", out)
