@@ -1,7 +1,7 @@
 """Documents, and the places in them that a citation can name."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 
@@ -36,3 +36,8 @@ class Skipped:
 
     path: str
     reason: str
+
+
+def count_files(skipped: Iterable[Skipped]) -> int:
+    """A file counts once, however many of its parts were skipped."""
+    return len({entry.path for entry in skipped})

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citebrief.documents import Document, Skipped
+from citebrief.documents import Document, Skipped, count_files
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Brief:
 
     @property
     def skipped_files(self) -> int:
-        return len({entry.path for entry in self.skipped})
+        return count_files(self.skipped)
 
     @property
     def text(self) -> str:

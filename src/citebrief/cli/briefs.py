@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.cli.options import collection_options, current_index, filter_options, json_option, note_skipped
+from citebrief.cli.options import collection_options, current_index, filter_options, json_option, note_skipped, together
 from citebrief.cli.questions import answer_each, questions_option
 from citebrief.cli.terminal import counted, note, print_json, progress_display
 
@@ -19,21 +19,18 @@ if TYPE_CHECKING:
 NO_ANSWER = 1
 
 
-def brief_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.option("--words", default=250, show_default=True, help="The most words that the brief may have."),
-        click.option("--extractive", is_flag=True, help="Only quote. Needs no model, and downloads nothing."),
-        click.option("--model", metavar="NAME", help="Another BART checkpoint: a hub name or a folder."),
-        click.option("--relevance", metavar="MODULE:FUNCTION", help="Score sentences with a function of your own."),
-        click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", help="Where the models run."),
-        click.option("--quotes", is_flag=True, help="Show the source text under each citation."),
-        click.option("--markdown", is_flag=True, help="Print Markdown."),
-        json_option,
-    ]
-    command = filter_options(collection_options(command))
-    for option in reversed(options):
-        command = option(command)
-    return command
+brief_options = together(
+    click.option("--words", default=250, show_default=True, help="The most words that the brief may have."),
+    click.option("--extractive", is_flag=True, help="Only quote. Needs no model, and downloads nothing."),
+    click.option("--model", metavar="NAME", help="Another BART checkpoint: a hub name or a folder."),
+    click.option("--relevance", metavar="MODULE:FUNCTION", help="Score sentences with a function of your own."),
+    click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", help="Where the models run."),
+    click.option("--quotes", is_flag=True, help="Show the source text under each citation."),
+    click.option("--markdown", is_flag=True, help="Print Markdown."),
+    json_option,
+    filter_options,
+    collection_options,
+)
 
 
 @click.command()

@@ -12,6 +12,7 @@ import click
 
 from citebrief.cli.options import json_option, scheduler_option
 from citebrief.cli.terminal import counted, note, print_csv, print_json, progress_display
+from citebrief.documents import count_files
 
 if TYPE_CHECKING:
     from citebrief.documents import Document, Skipped
@@ -155,7 +156,7 @@ def vectors(paths: Sequence[Path], pairs: Sequence[Path], plot: Path | None, as_
             found = sweep(_documents(paths, skipped, progress), grid, pairs, progress)
     finally:
         if skipped:
-            files = counted(len({entry.path for entry in skipped}), "file")
+            files = counted(count_files(skipped), "file")
             note(f"Skipped {files}, wholly or in part, such as {skipped[0].path}: {skipped[0].reason}.")
     if as_json:
         print_json(found)

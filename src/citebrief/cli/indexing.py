@@ -17,6 +17,7 @@ from citebrief.cli.options import (
     note_skipped,
 )
 from citebrief.cli.terminal import counted, print_json, printable, progress_display
+from citebrief.documents import count_files
 from citebrief.errors import CitebriefError
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ def _describe(report: Report, with_skipped: bool) -> str:
         "Include": ", ".join(report.include),
         "Exclude": ", ".join(report.exclude),
         "Columns": "; ".join(f"{role}: {name}" for role, name in columns.items() if name),
-        "Skipped": counted(len({entry.path for entry in report.skipped}), "file"),
+        "Skipped": counted(count_files(report.skipped), "file"),
     }
     lines = [f"{label:10} {printable(value)}" for label, value in rows.items() if value]
     if with_skipped:

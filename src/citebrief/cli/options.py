@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from citebrief.cli.terminal import counted, note, progress_display
+from citebrief.documents import count_files
 
 if TYPE_CHECKING:
     from citebrief.api import Filter, Index, IndexOptions
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -42,15 +43,15 @@ def _one_format(context: click.Context, _: click.Parameter, chosen: bool) -> boo
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
-output_options = _together(
+output_options = together(
     click.option("--csv", "as_csv", is_flag=True, callback=_one_format, help="Print CSV."),
     click.option("--json", "as_json", is_flag=True, callback=_one_format, help="Print JSON."),
 )
-location_options = _together(
+location_options = together(
     click.argument("paths", nargs=-1, metavar="PATH..."),
     click.option("--index", "directory", metavar="DIR", help="Keep the index here, not in your cache directory."),
 )
-collection_options = _together(
+collection_options = together(
     location_options,
     click.option("--include", multiple=True, metavar="GLOB", help="Read only these files. Remembered."),
     click.option("--exclude", multiple=True, metavar="GLOB", help="Never read these files. Remembered."),
@@ -60,7 +61,7 @@ collection_options = _together(
     click.option("--ties", multiple=True, metavar="FILE", help="Words that translate each other. Remembered."),
     scheduler_option,
 )
-filter_options = _together(
+filter_options = together(
     click.option("--path", "only_paths", multiple=True, metavar="GLOB", help="Only from this file, folder or glob."),
     click.option("--language", metavar="CODE", help="Only text in this language, such as en or zh."),
     click.option("--since", metavar="DATE", help="Only documents dated then or later: 2024, 2024-03 or 2024-03-31."),
@@ -118,7 +119,7 @@ def status_command(flags: Mapping[str, Any]) -> str:
 
 
 def note_skipped(index: Index, flags: Mapping[str, Any]) -> None:
-    if count := len({entry.path for entry in index.searcher.skipped}):
+    if count := count_files(index.searcher.skipped):
         verb = "was" if count == 1 else "were"
         note(f"{counted(count, 'file')} {verb} skipped, wholly or in part: see `{status_command(flags)}`.")
 

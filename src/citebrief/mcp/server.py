@@ -16,6 +16,7 @@ from pydantic import Field
 
 from citebrief.api import Filter, Index
 from citebrief.brief.rendering import as_dict, as_markdown
+from citebrief.documents import count_files
 from citebrief.errors import CitebriefError
 
 LONGEST_PASSAGE = 20_000  # characters
@@ -123,7 +124,7 @@ def _stop_if_cancelled(stage: str, done: int, total: int) -> None:
 
 
 def _with_skipped(index: Index, **fields: Any) -> dict[str, Any]:
-    return fields | {"skipped_files": len({entry.path for entry in index.report.skipped})}
+    return fields | {"skipped_files": count_files(index.report.skipped)}
 
 
 def _result(fields: dict[str, Any], text: str | None = None) -> CallToolResult:
