@@ -4,8 +4,10 @@ import gzip
 import re
 import tempfile
 from collections import Counter
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
-from statistics import mean, median
+from statistics import mean
+from unittest.mock import patch
 
 import bm25s
 import numpy as np
@@ -14,6 +16,7 @@ from bm25s.stopwords import STOPWORDS_EN_PLUS
 from common import arguments, machine, rows, timed
 
 from citebrief import Document, Index
+from citebrief.search.bridge import Bridge
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LANGUAGES = ("es", "de", "zh")
@@ -121,17 +124,33 @@ def text(data, scratch):
         print(f"| {size} pages, {len(' '.join(tasks[0].english.values()).split()):,} words | {cells} |")
 
 
+def twins(data, language, english, foreign, scratch):
+    return Task(data, language, {f"en/{name}": english[name] for name in foreign}, foreign, []).index(500, scratch)
+
+
+def share(index, queries, language, k):
+    return f"{mean(hit.language == language for query in queries for hit in index.search(query, k)):.0%}"
+
+
 def fairness(data, scratch):
-    """Every page is there twice, so a fair list is half foreign."""
+    """Every text is there twice, so a fair list is half in the language that the query is not in."""
     for language in LANGUAGES:
-        half = libreoffice(data, language, 400)
-        originals = texts(data / "multi/libreoffice-help/en.jsonl.gz")
-        task = Task(data, language, {f"en/{name}": originals[name] for name in half.foreign}, half.foreign, [])
-        index = task.index(500, scratch)
-        shown = [
-            hit.language for page in sample(list(half.english.values()), 100) for hit in index.search(opening(page))
-        ]
-        print(f"{language}: {mean(code == language for code in shown):.0%} of the first ten")
+        pair = ("en", language)
+        english, foreign = (texts(data / f"multi/libreoffice-help/{code}.jsonl.gz") for code in pair)
+        whole = sorted(name for name in foreign if foreign[name].count("\n") >= 0.9 * english[name].count("\n"))
+        indexed, asked = sample([name for n, name in enumerate(whole) if n % 4], 400), sample(whole[::4], 100)
+        index = twins(data, language, english, {name: foreign[name] for name in indexed}, scratch)
+        cells = [share(index, [opening(english[name]) for name in asked], language, 10)]
+        cells.append(
+            share(index, [opening(foreign[name])[: 70 if language == "zh" else None] for name in asked], "en", 10)
+        )
+        index = twins(
+            data, language, *(texts(data / f"multi/xquad/{code}.paragraphs.jsonl.gz") for code in pair), scratch
+        )
+        for code, other in (pair, pair[::-1]):
+            questions = texts(data / f"multi/xquad/{code}.questions.jsonl.gz")
+            cells.append(share(index, sample(list(questions.values()), 200), other, 4))
+        print(f"| {language} | {' | '.join(cells)} |")
 
 
 def model(data, scratch):
@@ -159,20 +178,33 @@ def model(data, scratch):
     print(f"Indexing: {ours:.2f} s; the model, from {len(chosen)} passages, {theirs:.0f} s; {theirs / ours:.0f}x")
 
 
-def cost(data, scratch):
-    """What English pages pay for the support of other languages: the time spent in deciding that it is not needed."""
-    from citebrief.search.bridge import Bridge
-    from citebrief.store.learning import is_mixed
-    from citebrief.store.vocabulary import passages_by_language
+@contextmanager
+def english_only():
+    """citebrief with no detection, and no thought of translation."""
 
+    def all_english(characters, tokens, passage_tokens, *_):
+        return np.full(len(passage_tokens) - 1, "en")
+
+    with (
+        patch("citebrief.text.analysis.detect_languages", all_english),
+        patch.object(Bridge, "language_of", lambda *_: "en"),
+    ):
+        yield
+
+
+def cost(data, scratch):
+    """What English pages pay for the support of other languages: the best of nine runs, taken in turn."""
     pages = texts(data / "multi/libreoffice-help/en.jsonl.gz")
-    index, building = timed(Index.build, tempfile.mkdtemp(dir=scratch), [Document(*page) for page in pages.items()])
-    snapshot = index.searcher.snapshot
-    query = median(timed(index.search, opening(page))[1] for page in sample(list(pages.values()), 200))
-    deciding = timed(lambda: is_mixed(passages_by_language(snapshot.segments)))[1]
-    bridge, opening_time = timed(Bridge, snapshot)
-    print(f"Bridged: {bridge.needed}. Deciding takes {deciding / building:.2%} of indexing, ", end="")
-    print(f"and {opening_time / query:.1%} of one query, once for each opening.")
+    documents = [Document(*page) for page in pages.items()]
+    queries = [row["text"] for row in sample(rows(data / "multi/xquad/en.questions.jsonl.gz"), 300)]
+
+    def run(setting):
+        with setting():
+            index, building = timed(Index.build, tempfile.mkdtemp(dir=scratch), documents)
+            return building, timed(lambda: [index.search(query) for query in queries])[1]
+
+    ours, bare = np.min([[run(nullcontext), run(english_only)] for _ in range(9)], axis=0)
+    print("Indexing {:+.1%}, queries {:+.1%}".format(*(ours / bare - 1)))
 
 
 if __name__ == "__main__":

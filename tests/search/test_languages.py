@@ -8,6 +8,8 @@ from citebrief import Document, Index
 from citebrief.errors import CitebriefError
 from citebrief.search import searcher_for
 from citebrief.text.compounds import split_compounds
+from citebrief.text.segmenting import Segmenter
+from citebrief.text.words import find_words
 
 FILLERS = {"en": "the of and", "es": "los las y", "de": "der und ist", "ru": "и что это"}
 SYLLABLES = {"en": "bmp", "es": "dlt", "de": "gfw", "ru": "жшц"}
@@ -96,6 +98,57 @@ def test_a_query_may_mix_languages_and_one_list_holds_them_all(four):
     found = ids(four.search(f"{word('en', 1, 0)} {word('es', 2, 0)}", k=32))
     assert {name.rpartition("/")[0] for name in found} == {f"{code}/{n}" for code in FILLERS for n in (1, 2)}
     assert {passage.language for passage in four.searcher.passages(word("de", 5, 1), 16)} == set(FILLERS)
+
+
+def written(language, subjects, generator):
+    """The same text in English or in an invented Chinese, whose words are two characters with no space between."""
+    numbers = [generator.choice(subjects) * WORDS_IN_A_SUBJECT + generator.randrange(6) for _ in range(30)]
+    if language == "zh":
+        return "".join(chinese(number) for number in numbers) + "。"
+    return " and the ".join(word("en", *divmod(number, WORDS_IN_A_SUBJECT)) for number in numbers)
+
+
+def chinese(number):
+    return chr(0x5100 + 2 * number) + chr(0x5101 + 2 * number)
+
+
+@pytest.mark.parametrize(("asked_in", "other"), [("en", "zh"), ("zh", "en")])
+def test_a_text_and_its_translation_score_alike_across_scripts(tmp_path, asked_in, other):
+    documents = [
+        Document(f"{code}/{n}", written(code, [n % SUBJECTS, n // 4], random.Random(n)))
+        for code in ("en", "zh")
+        for n in range(4 * SUBJECTS)
+    ]
+    ties = [{"en": word("en", *divmod(n, 6)), "zh": chinese(n)} for n in range(SUBJECTS * WORDS_IN_A_SUBJECT)]
+    index = Index.build(tmp_path / "index", documents, ties)
+    for subject in range(SUBJECTS):
+        query = written(asked_in, [subject], random.Random(0))[: 12 if asked_in == "zh" else 100]
+        scores = {hit.doc_id: hit.score for hit in index.search(query, k=50)}
+        best = next(name for name in scores if name.startswith(asked_in))
+        assert scores[other + best[2:]] == pytest.approx(scores[best], rel=0.2)
+
+
+def test_pairs_that_straddle_two_words_are_no_words():
+    text = "".join(random.Random(0).choices(["数据", "文件", "打开", "选择", "表", "图像"], k=300))
+    tokens = [found.text for found in find_words(text)]
+    stems, stream, counts = np.unique(tokens, return_inverse=True, return_counts=True)
+    words = stems[stream[Segmenter(stems.tolist(), counts).words(stream)]]
+    assert "".join(words) == text
+    assert set(words) == {"数据", "文件", "打开", "选择", "表", "图像"}
+
+
+def test_look_alikes_reach_a_folder_that_is_wholly_foreign(index_of):
+    index = index_of(es=NEWS["es"])
+    assert ids(index.search("where are the documents")) == ["es"]
+    assert "another language (es)" in index.ask("Who feeds the giraffe?", extractive=True).notes[-1]
+
+
+def test_a_chinese_question_draws_on_english_too(tmp_path):
+    texts = {"en": "The rebels began the attack on the village at dawn.", "zh": "叛军昨天袭击了北方的村庄。"}
+    ties = [ATTACK, {"en": "rebels", "zh": "叛军"}, {"en": "village", "zh": "村庄"}]
+    index = Index.build(tmp_path / "index", [Document(*pair) for pair in texts.items()], ties)
+    brief = index.ask("叛军什么时候袭击村庄？", extractive=True)
+    assert {sentence.language for sentence in brief.sentences} == {"en", "zh"}
 
 
 def test_white_finds_casa_blanca(tmp_path):

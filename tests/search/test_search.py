@@ -8,7 +8,6 @@ from citebrief import CitebriefError, Document
 from citebrief.api import Feedback, Filter
 from citebrief.documents import Place
 from citebrief.search import bm25, searcher_for
-from citebrief.search.query import parse_query
 from citebrief.search.ranking import Request, search
 from citebrief.store import batches
 from citebrief.text import terms
@@ -32,7 +31,7 @@ def test_bm25_equals_the_reference_across_segments(monkeypatch):
     reference = bm25s.BM25(k1=bm25.K1, b=bm25.B)
     reference.index(terms(texts), show_progress=False)
     for text in ("w1", "w5 w200 w5", "w2 w77 w299"):
-        query = parse_query(searcher.snapshot, text)
+        query = searcher.parse(text)
         ours = searcher.document_bm25.scores(query.terms, query.weights)
         np.testing.assert_allclose(ours, reference.get_scores(text.split()), rtol=1e-4)
 

@@ -88,6 +88,13 @@ def test_little_evidence_leaves_a_text_english(text):
     assert languages(text) == ["en"]
 
 
+def test_names_do_not_decide_a_language():
+    teams = ", ".join(f"Los Angeles {name}" for name in ("Rams", "Lakers", "Kings", "Angels", "Dodgers", "Sparks"))
+    assert languages(f"The teams ({teams}) and the La Mesa club.") == ["en"]
+    assert languages(f"Zu den Mannschaften gehören die {teams}, und sie sind auch in der Liga.") == ["de"]
+    assert languages("LOS SOLDADOS DICEN QUE EL ATAQUE FUE EN LA CASA DE LOS VECINOS") == ["es"]
+
+
 def test_a_mixed_document_has_a_language_for_each_passage():
     found = languages(SAMPLES["en"] * 15 + SAMPLES["de"] * 20 + SAMPLES["zh"] * 20)
     assert list(dict.fromkeys(found)) == ["en", "de", "zh"]

@@ -24,6 +24,7 @@ from citebrief.neural.runtime import check_device
 from citebrief.neural.summarizer import Summarizer, load_summarizer
 from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Searcher
+from citebrief.store.learning import main_languages
 
 LONGEST_QUESTION = 2000  # characters
 WORDS_PER_TRY = 6  # of the budget, for each source sentence offered to the summarizer
@@ -185,7 +186,13 @@ class Composer:
         return writing.jobs_for([line.first for line in lines], self.question)
 
     def vocabulary_notes(self) -> list[str]:
-        """A refusal is often a matter of spelling."""
+        """A refusal is often a matter of language, or of spelling."""
+        languages = main_languages(self.searcher.snapshot.languages)
+        if languages and self.searcher.query_language(self.question.text) not in languages:
+            return [
+                f"The documents are in another language ({', '.join(languages)}), so an answer may have been missed. "
+                "Ask in theirs, or give tie words."
+            ]
         missing = missing_words(self.question, self.searcher)
         return [f"No document has these words: {', '.join(missing)}."] if missing else []
 

@@ -18,6 +18,7 @@ FOR_SPEECH = -3.0  # the cross-encoder learned from written text, and underrates
 RICH_VOCABULARY = 300  # passages, from which a collection lacks few everyday words
 # Where the cross-encoder has no say. Of a question of two words, one is not enough.
 LEAST_COVERAGE, LEAST_EXACT_COVERAGE, LEAST_SHORT_COVERAGE = 0.33, 0.4, 0.5
+LEAST_TO_JOIN = 0.25  # an answer that another language has given, since a translation loses words on the way
 EVERYDAY_ENDING = re.compile(
     r"(?:ion|ment|ship|nce|ing|ed|ity|ly|al|ive|ist|ure|ble|ant|ent|ness|ous|er|est|ate|ise|ize|ude|ry|ck)s?$"
 )
@@ -37,7 +38,7 @@ def answering_languages(question: Question, evidence: Evidence, scores: Scores, 
 
     def answers(language: str, coverage: float) -> bool:
         if language != asked_in:
-            return coverage >= LEAST_COVERAGE  # a dictionary loses some words on the way
+            return coverage >= LEAST_EXACT_COVERAGE
         if scores.best_logit is None:
             is_short = len(searcher.equivalents(question.subject, language)) <= 2
             least = LEAST_SHORT_COVERAGE if is_short else LEAST_EXACT_COVERAGE
@@ -50,7 +51,9 @@ def answering_languages(question: Question, evidence: Evidence, scores: Scores, 
         doubt = max(doubt, FOR_A_MISSING_TERM * lacks_a_term) + FOR_SPEECH * bool(evidence.statements[0].label)
         return scores.best_logit + FULL_COVERAGE * coverage >= LEAST_SUPPORT + doubt
 
-    return {language for language, coverage in scores.coverage.items() if answers(language, coverage)}
+    found = {language for language, coverage in scores.coverage.items() if answers(language, coverage)}
+    beside = {code for code, coverage in scores.coverage.items() if code != asked_in and coverage >= LEAST_TO_JOIN}
+    return found and found | beside
 
 
 def documents_naming(question: Question, evidence: Evidence) -> set[str]:

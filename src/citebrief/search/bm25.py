@@ -8,9 +8,11 @@ from citebrief.search.query import Phrase
 from citebrief.store.learning import is_mixed
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, find_sorted, ranges
-from citebrief.text.stems import tokens_in_a_word
+from citebrief.text.stems import UNSPACED_LANGUAGES
 
+Level = Literal["document", "passage"]
 K1, B = 1.5, 0.65
+_GRAMS_IN_A_TERM = 4.5  # characters and pairs, for each term of the same text in English
 
 
 def length_norms(lengths: Array) -> Array:
@@ -19,18 +21,17 @@ def length_norms(lengths: Array) -> Array:
     return norms
 
 
-def _evened(snapshot: Snapshot, level: str) -> Array:
+def _evened(snapshot: Snapshot, level: Level) -> Array:
     """Lengths in words, so that text indexed by characters and their pairs does not count as longer."""
     lengths = snapshot.joined("passage.lengths", np.int32).astype(np.float32)
-    for language in snapshot.languages:
-        lengths[snapshot.passage_languages == language.encode()] /= tokens_in_a_word(language)
+    lengths[np.isin(snapshot.passage_languages, [code.encode() for code in UNSPACED_LANGUAGES])] /= _GRAMS_IN_A_TERM
     return lengths if level == "passage" else np.add.reduceat(lengths, snapshot.document_passages[:-1])
 
 
 class Bm25:
     """Weights are worked out at query time, since the statistics change whenever any segment does."""
 
-    def __init__(self, snapshot: Snapshot, level: Literal["document", "passage"]) -> None:
+    def __init__(self, snapshot: Snapshot, level: Level) -> None:
         lengths = snapshot.joined(f"{level}.lengths", np.int32)
         all_norms = length_norms(_evened(snapshot, level) if is_mixed(snapshot.languages) else lengths)
         firsts = snapshot.first_documents if level == "document" else snapshot.first_passages

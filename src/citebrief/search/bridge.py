@@ -1,27 +1,30 @@
 """From the words of a query to the terms that stand for them in each language, with weights that compare."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from citebrief.search.bm25 import K1, Level
 from citebrief.search.links import NO_MATCHES, Links, Matches, joined
-from citebrief.search.query import PART_WEIGHT, Query, idf, readings, stray_stop_words
+from citebrief.search.query import PART_WEIGHT, Query, idf, readings, stray_stop_words, weigh_as_typed
 from citebrief.search.results import Concept
-from citebrief.store.learning import is_mixed
+from citebrief.store.learning import is_mixed, main_languages
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.detection import language_of_question
 from citebrief.text.ragged import Array
-from citebrief.text.stems import stop_words
+from citebrief.text.stems import UNSPACED_LANGUAGES, stop_words
 from citebrief.text.ties import uncovered
-from citebrief.text.words import Word, find_words
+from citebrief.text.words import Word, find_words, is_unspaced
 
 _OWN_LANGUAGE_ODDS = 20  # that a word is in the language of the rest of its query
 _FEW_PASSAGES = 30  # a language with fewer says little about which of its words are rare
 # Strengths, where a tie has 1.
 _NEIGHBOUR, _NEIGHBOUR_BESIDE_TIE, _PART, _COMPOUND = 0.95, 0.6, 0.7, 0.6
-_ABROAD = 1.15  # a relevant text in another language often words things otherwise than the translations do
+_GRAM = 0.4  # a word with no spaces around it is matched by each of its characters and pairs, and its translation once
+_TOPICAL = 1 / 3  # a term that one text in a thousand holds is expected in one relevant text in ten
+_MOST_EVENING = 3
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Translation:
 
 
 class Bridge:
-    """A collection in one language and without ties does not need it."""
+    """A collection in one language and without ties needs it only for a query in another."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._links, self._codes = snapshot, Links(snapshot), list(snapshot.languages)
@@ -60,7 +63,7 @@ class Bridge:
         homes = table[(self._frequency(table, "passage") * odds).argmax(axis=0), np.arange(len(words))]
         rows, columns = (table >= 0).nonzero()
         matches = Matches(columns, table[rows, columns], np.ones(len(rows)))
-        if self.needed:
+        if self._crosses(language):
             matches = joined(matches, self._translations(words, language, homes))
             matches = joined(matches, self._links.onward("compounds", matches, _COMPOUND))
         matches = matches.take(np.argsort(-matches.strengths, kind="stable"))
@@ -68,29 +71,51 @@ class Bridge:
         return Translation(language, words, homes, matches.take(firsts))
 
     def weigh(self, text: str) -> Query:
-        found = self.translate(list(find_words(text)))
+        words = list(find_words(text))
+        if not self.needed:
+            texts = [word.text for word in words]
+            table = readings(self._snapshot, texts)
+            is_familiar = np.count_nonzero(table[:1] >= 0) > len(words) / 2  # which saves asking for its language
+            if is_familiar or not self._crosses(self.language_of(texts)):
+                return Query(text, *weigh_as_typed(self._snapshot, words, table))
+        found = self.translate(words)
         columns, terms, strengths = found.matches
         shares = np.full(len(found.words), PART_WEIGHT)
         shares[uncovered(found.words)] = 1
-        strengths = shares[columns] * strengths
+        grams = np.array([bool(is_unspaced(word.text)) for word in found.words], bool)
+        strengths = shares[columns] * strengths * np.where(grams[columns] & (terms == found.homes[columns]), _GRAM, 1)
         order = np.argsort(-strengths, kind="stable")
         distinct, strongest = np.unique(terms[order], return_index=True)
-        documents, passages = (
-            np.bincount(distinct.searchsorted(terms), self._evened(found, strengths * self._rarity(found, level)))
-            for level in ("document", "passage")
-        )
+        cells = distinct.searchsorted(terms)
+        documents = np.bincount(cells, strengths * self._rarity(found, "document"))
+        passages = np.bincount(cells, strengths * self._rarity(found, "passage"))
         return Query(text, distinct, documents, passages, columns[order[strongest]], found.language)
+
+    def evened(self, query: Query) -> Query:
+        """Scaled so that a relevant text can expect the same score in every language."""
+        if query.senses is None or not len(query.terms):
+            return query
+        return replace(
+            query,
+            weights=self._evened(query, query.senses, query.weights, "document"),
+            passage_weights=self._evened(query, query.senses, query.passage_weights, "passage"),
+        )
 
     def concepts(self, text: str, language: str) -> list[Concept]:
         found = self.translate(list(find_words(text)))
         columns, terms, strengths = found.matches
         names, weights = self._snapshot.vocabulary.terms(terms), strengths * self._rarity(found, "passage")
-        concepts = {}
+        concepts = []
         for column, word in enumerate(found.words):
             cells = np.flatnonzero(columns == column).tolist()
             stems = {names[cell][3:]: float(strengths[cell]) for cell in cells if names[cell][:2] == language}
-            concepts[word.text] = Concept(word.text, float(weights[cells].max(initial=0)), stems)
-        return list(concepts.values())
+            concepts.append(Concept(word.text, float(weights[cells].max(initial=0)), stems))
+        if language not in UNSPACED_LANGUAGES:
+            concepts = _without_spare_grams(found.words, concepts)
+        return list({concept.word: concept for concept in concepts}.values())
+
+    def _crosses(self, language: str) -> bool:
+        return self.needed or language not in main_languages(self._snapshot.languages)
 
     def _readings(self, words: Sequence[str]) -> Array:
         """Without those that are stop words."""
@@ -109,31 +134,40 @@ class Bridge:
         learned.strengths[np.isin(asked, answered)] *= _NEIGHBOUR_BESIDE_TIE
         return joined(tied, learned, *links.look_alikes(words, language, spoken))
 
-    def _rarity(self, found: Translation, level: str) -> Array:
+    def _rarity(self, found: Translation, level: Level) -> Array:
         """The IDF of each term, but no more than its word's: a stray English word is rare in German, and would win."""
         if not len(found.matches.terms):
             return np.zeros(0)
-        size = len(self._snapshot) if level == "document" else self._snapshot.first_passages[-1]
         of_words = self._frequency(found.homes, level)[found.matches.columns]
-        return idf(np.maximum(self._frequency(found.matches.terms, level), of_words), size)
+        return idf(np.maximum(self._frequency(found.matches.terms, level), of_words), self._size(level))
 
-    def _evened(self, found: Translation, weights: Array) -> Array:
-        """A language that only some of the query reaches is made up for the rest, in part."""
-        languages = self._language_rows[found.matches.terms]
-        reached = np.zeros((len(self._codes), len(found.words)))
-        np.maximum.at(reached, (languages, found.matches.columns), weights)
-        totals = reached.sum(axis=1)
-        factors = np.where(np.array(self._codes) == found.language, 1, _ABROAD)[languages]
-        evened: Array = weights * factors * np.sqrt((totals.max() / totals[languages]).clip(1, 4))
-        return evened
+    def _evened(self, query: Query, senses: Array, weights: Array, level: Level) -> Array:
+        """What each word is expected to add to a score, in each language, decides how that language is scaled."""
+        vocabulary, languages = self._snapshot.vocabulary, self._language_rows[query.terms]
+        held = np.minimum(self._frequency(query.terms, level) / self._size(level), 1)
+        repeats = vocabulary.occurrences[query.terms] / self._holders(level)[query.terms].clip(1)
+        expected = np.zeros((len(self._codes), senses.max() + 1))
+        np.maximum.at(expected, (languages, senses), weights * held**_TOPICAL * repeats / (repeats + K1))
+        totals = expected.sum(axis=1).clip(1e-9)
+        own = totals[self._codes.index(query.language)] if query.language in self._codes else 0
+        ratios = (totals.max() if own <= 1e-9 else own) / totals
+        # One word that is reached says nothing of those that are not, and many say much.
+        words_reached = (totals**2 / (expected**2).sum(axis=1).clip(1e-18)).clip(1)
+        factors = ratios.clip(1 / _MOST_EVENING, _MOST_EVENING) ** (1 - 1 / words_reached)
+        return np.asarray(weights * factors[languages])
 
-    def _frequency(self, terms: Array, level: str) -> Array:
-        """How many texts would hold each term if the whole collection were in its language."""
+    def _size(self, level: Level) -> int:
+        return len(self._snapshot) if level == "document" else self._snapshot.first_passages[-1]
+
+    def _holders(self, level: Level) -> Array:
         vocabulary = self._snapshot.vocabulary
-        counts = vocabulary.document_frequency if level == "document" else vocabulary.passage_frequency
+        return vocabulary.document_frequency if level == "document" else vocabulary.passage_frequency
+
+    def _frequency(self, terms: Array, level: Level) -> Array:
+        """How many texts would hold each term if the whole collection were in its language."""
         sizes = np.array(list(self._snapshot.languages.values()))
         scales = np.maximum(sizes.sum() / (sizes + _FEW_PASSAGES), 1)
-        frequency: Array = counts[terms] * scales[self._language_rows[terms]] * (terms >= 0)
+        frequency: Array = self._holders(level)[terms] * scales[self._language_rows[terms]] * (terms >= 0)
         return frequency
 
     @cached_property
@@ -143,3 +177,14 @@ class Bridge:
         for row, code in enumerate(self._codes):
             rows[self._snapshot.vocabulary.languages == code.encode()] = row
         return rows
+
+
+def _without_spare_grams(words: Sequence[Word], concepts: Sequence[Concept]) -> list[Concept]:
+    """In a script with no spaces, the pairs that have a translation are the words, and each other character is half."""
+    pairs = [(w, c) for w, c in zip(words, concepts, strict=True) if c.stems or not (w.whole and is_unspaced(w.text))]
+    outer = set(uncovered([word for word, _ in pairs]))
+    return [
+        replace(concept, weight=concept.weight / 2) if is_unspaced(word.text) and not word.whole else concept
+        for number, (word, concept) in enumerate(pairs)
+        if number in outer or not is_unspaced(word.text)
+    ]

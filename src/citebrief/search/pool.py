@@ -18,6 +18,7 @@ _PROXIMITY, _PROXIMITY_CAP = 0.1, 20
 _VECTORS, _VECTOR_TERMS = 0.25, 160
 _FEEDBACK, _FEEDBACK_DOCUMENTS, _FEEDBACK_TERMS, _FEEDBACK_SHARPNESS = 0.45, 5, 40, 6
 _SMOOTHING, _NEIGHBOURS = 0.33, 5
+_LEAST_SCORE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,15 @@ def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) 
     weighted = frequencies * space.idf[terms]
     heaviest = _heaviest(weighted.sum(axis=0) * (space.rows[terms] >= 0), _VECTOR_TERMS)
     vectors = unit_rows(weighted[:, heaviest] @ space.matrix.take(space.rows[terms[heaviest]], axis=0))
-    scores = scores / scores.max() + _VECTORS * np.maximum(vectors @ space.of_terms(query.terms, query.weights), 0)
-    scores /= scores.max()
-    # Both steps that follow reward likeness to the other results, and so would favour the commonest language.
-    if query.language and (searcher.snapshot.passage_languages[pool.passages] != query.language.encode()).any():
+    cosines = np.maximum(vectors @ space.of_terms(query.terms, query.weights), 0)
+    languages = searcher.snapshot.passage_languages[pool.passages]
+    crosses = query.language and (languages != query.language.encode()).any()
+    if crosses:  # a query is nearer to any text in its own language
+        kin = languages[:, None] == languages
+        cosines += cosines.mean() - kin @ cosines / kin.sum(axis=1)
+    scores = scores / scores.max() + _VECTORS * cosines
+    scores = np.maximum(scores / scores.max(), _LEAST_SCORE)
+    if crosses:  # both steps that follow reward likeness to the other results, and so the commonest language
         return np.asarray(scores)
     if blind_feedback and len(terms):
         scores += _FEEDBACK * (_likeness_to_best(scores, frequencies, weighted) - scores)

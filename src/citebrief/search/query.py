@@ -40,11 +40,7 @@ def idf(frequency: Array, size: int) -> Array:
     return weights
 
 
-def parse_query(
-    snapshot: Snapshot, text: str, operators: bool = False, weigh: Callable[[str], Query] | None = None
-) -> Query:
-    """Without `weigh`, the words stand only for themselves."""
-    weigh = weigh or (lambda text: Query(text, *_weigh(snapshot, list(find_words(text)))))
+def parse_query(snapshot: Snapshot, text: str, operators: bool, weigh: Callable[[str], Query]) -> Query:
     if not operators:
         return weigh(text)
     wanted, required, forbidden = [], [], []
@@ -86,9 +82,9 @@ def stray_stop_words(words: Sequence[str], languages: list[str]) -> list[bool]:
     return [any(word in stop for stop in leading) for word in words]
 
 
-def _weigh(snapshot: Snapshot, words: list[Word]) -> tuple[Array, Array, Array]:
+def weigh_as_typed(snapshot: Snapshot, words: list[Word], table: Array) -> tuple[Array, Array, Array]:
+    """The terms and both weights of words that stand only for themselves. `table` has their readings."""
     texts, vocabulary = [word.text for word in words], snapshot.vocabulary
-    table = readings(snapshot, texts)
     present = table >= 0
     known = present & vocabulary.searchable[table] if present.any() else present
     if list(snapshot.languages) != ["en"]:

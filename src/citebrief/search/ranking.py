@@ -12,7 +12,7 @@ from citebrief.search.bm25 import best, phrase_passages
 from citebrief.search.feedback import document_terms, with_feedback
 from citebrief.search.filter import EVERYTHING, Filter
 from citebrief.search.pool import POOL, Pool, refined
-from citebrief.search.query import Query, favour_subjects
+from citebrief.search.query import Query
 from citebrief.search.rerank import DEPTH, reranked
 from citebrief.search.results import Hit
 from citebrief.search.searcher import Searcher
@@ -51,7 +51,7 @@ def search(searcher: Searcher, request: Request, progress: Progress = silent) ->
     if request.k < 0:
         raise CitebriefError(f"The number of results cannot be negative, and is {request.k}.")
     snapshot, scope = searcher.snapshot, searcher.scope(request.where)
-    query, allowed = favour_subjects(snapshot, searcher.parse(request.text, request.operators)), scope.documents
+    query, allowed = searcher.parse(request.text, request.operators, subjects=True), scope.documents
     if request.feedback:
         query, allowed = _steered(searcher, query, allowed, request.feedback)
     rows = [row for row in searcher.row_ids.find(request.text) if allowed[row]]

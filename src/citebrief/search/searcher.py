@@ -11,7 +11,7 @@ from citebrief.search.bm25 import Bm25, best
 from citebrief.search.bridge import Bridge
 from citebrief.search.copies import Copies
 from citebrief.search.filter import EVERYTHING, Filter
-from citebrief.search.query import Query, parse_query
+from citebrief.search.query import Query, favour_subjects, parse_query
 from citebrief.search.results import Concept, Passage
 from citebrief.search.rows import RowIds
 from citebrief.search.scope import scope_of
@@ -77,8 +77,10 @@ class Searcher:
     def documents(self, where: Filter = EVERYTHING) -> Iterator[Document]:
         return map(self.snapshot.document, np.flatnonzero(self.scope(where).documents).tolist())
 
-    def parse(self, text: str, operators: bool = False) -> Query:
-        return parse_query(self.snapshot, text, operators, self.bridge.weigh if self.bridge.needed else None)
+    def parse(self, text: str, operators: bool = False, subjects: bool = False) -> Query:
+        """With `subjects`, the words that documents repeat count for more."""
+        query = parse_query(self.snapshot, text, operators, self.bridge.weigh)
+        return self.bridge.evened(favour_subjects(self.snapshot, query) if subjects else query)
 
     def query_language(self, text: str) -> str:
         """The language that a question is most likely in: English, unless there is good evidence."""

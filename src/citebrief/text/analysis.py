@@ -14,7 +14,7 @@ from citebrief.text.stems import SNOWBALL_VERSION, is_stop_term, keys_of, name_t
 from citebrief.text.tokens import tokenize
 
 # Raise the number with any change to words, stop words, passages or languages: stored text is then analysed again.
-ANALYSER = f"3, Snowball {SNOWBALL_VERSION}"
+ANALYSER = f"4, Snowball {SNOWBALL_VERSION}"
 NO_OFFSET = np.iinfo(np.uint16).max
 
 
@@ -49,7 +49,7 @@ def analyse(documents: Sequence[Document]) -> Analysis:
         middle = max(starts[number], (starts[number] + starts[number + 1]) // 2 - 1000)
         return characters.text[middle : min(middle + 2000, starts[number + 1])]
 
-    languages = detect_languages(tokens, passage_tokens, document_passages, sample)
+    languages = detect_languages(characters, tokens, passage_tokens, document_passages, sample)
     terms, words, keys, stream = _number_terms(tokens, languages, passage_tokens)
     passage_bodies = bodies[row_numbers(document_passages)]
     cuts = np.maximum(cuts, passage_bodies)

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 import regex
 
-from citebrief.text.characters import Tokens
+from citebrief.text.characters import Characters, Tokens
 from citebrief.text.ragged import Array, row_numbers
 from citebrief.text.stopwords import STOP_WORDS
 
@@ -24,11 +24,18 @@ _DETECTOR_LOCK = threading.Lock()
 
 
 def detect_languages(
-    tokens: Tokens, passage_tokens: Array, document_passages: Array, sample: Callable[[int], str]
+    characters: Characters,
+    tokens: Tokens,
+    passage_tokens: Array,
+    document_passages: Array,
+    sample: Callable[[int], str],
 ) -> Array:
     """An ISO 639-1 code for each passage. `sample` gives some text of a document, by number."""
     ballots, ballot_ids = _ballots(tokens.words)
-    cells = row_numbers(passage_tokens).astype(np.int64) * len(ballots) + ballot_ids[tokens.ids]
+    cells = ballot_ids.take(tokens.ids)
+    against_english = np.flatnonzero((ballots[:, 1:-2].any(axis=1) & (ballots[:, 0] == 0)).take(cells))
+    cells[against_english[_is_in_a_name(characters, tokens.starts[against_english])]] = 0
+    cells = row_numbers(passage_tokens).astype(np.int64) * len(ballots) + cells
     cast = np.bincount(cells, minlength=(len(passage_tokens) - 1) * len(ballots)).reshape(-1, len(ballots))
     tallies = np.rint(cast @ ballots * 10) / 10  # rounded, so that a draw does not depend on the order of the sum
     winners, sure = _count(tallies)
@@ -58,6 +65,13 @@ def language_of_question(words: Sequence[str], expected: Sequence[str]) -> str |
         del margins["zh"]
     best = max(margins, key=margins.__getitem__)
     return best if margins[best] > 0 else None
+
+
+def _is_in_a_name(characters: Characters, starts: Array) -> Array:
+    """A capital in mid-sentence: the "Los" of "Los Angeles" says nothing of the text around it."""
+    before, gap, first, second = (characters.narrow.take(starts + shift, mode="clip") for shift in (-2, -1, 0, 1))
+    is_capitalised = (first >= ord("A")) & (first <= ord("Z")) & (second >= ord("a"))
+    return np.asarray(is_capitalised & ~np.isin(before, list(b".!?:")) & np.isin(gap, list(b" (")))
 
 
 @cache

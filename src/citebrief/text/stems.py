@@ -13,7 +13,7 @@ from citebrief.text.words import find_words, without_accents
 
 SNOWBALL_VERSION: str = Stemmer.version()
 # Text in these languages borrows its Latin words from English.
-_UNSPACED_LANGUAGES = frozenset({"zh", "ja", "ko", "th", "lo", "km", "my"})
+UNSPACED_LANGUAGES = frozenset({"zh", "ja", "ko", "th", "lo", "km", "my"})
 _SNOWBALL_LANGUAGES = (
     "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt ne nl no pl pt ro ru sr sv ta tr yi"
 )
@@ -23,18 +23,13 @@ _SNOWBALL_LANGUAGES = (
 def stop_words(language: str) -> frozenset[str]:
     """The words that are not searched for in a language."""
     own = STOP_WORDS.get(language, frozenset())
-    return own | STOP_WORDS["en"] if language in _UNSPACED_LANGUAGES else own
-
-
-def tokens_in_a_word(language: str) -> int:
-    """A word of about two characters is indexed as both of them and their pair."""
-    return 3 if language in _UNSPACED_LANGUAGES else 1
+    return own | STOP_WORDS["en"] if language in UNSPACED_LANGUAGES else own
 
 
 def stem_words(words: Iterable[str], language: str) -> list[str]:
     """Accents go first, so that a word typed without them has the same stem."""
     plain = [word if word.isascii() else without_accents(word) for word in words]
-    algorithm = "en" if language in _UNSPACED_LANGUAGES else language
+    algorithm = "en" if language in UNSPACED_LANGUAGES else language
     if algorithm not in _SNOWBALL_LANGUAGES.split():
         return plain
     # A stemmer is cheap to make, and must not be shared between threads.

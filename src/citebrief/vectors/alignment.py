@@ -40,15 +40,15 @@ class Language:
     grams: csr_array
 
     @classmethod
-    def of(cls, corpus: Corpus, tokens_in_a_word: int) -> "Language":
+    def of(cls, corpus: Corpus) -> "Language":
         size = min(WORDS, max(2 * CORE, int((corpus.counts > 1).sum())), corpus.size)
         stems = [stem[3:] for stem in corpus.stems[:size]]
         return cls(
             corpus.terms[:size],
             stems,
             corpus.counts[:size],
-            np.log(corpus.counts[:size] * tokens_in_a_word / corpus.counts.sum()).astype(np.float32),
-            _associations(corpus, size, REACH * tokens_in_a_word),
+            np.log(corpus.counts[:size] / corpus.counts.sum()).astype(np.float32),
+            _associations(corpus, size),
             letter_grams(stems),
         )
 
@@ -85,13 +85,13 @@ def align(first: Language, second: Language, seeds: Integers) -> tuple[Links, li
     ]
 
 
-def _associations(corpus: Corpus, size: int, reach: int) -> csr_array:
+def _associations(corpus: Corpus, size: int) -> csr_array:
     """Positive pointwise mutual information of words that stand near each other, discounted where it is rare."""
     text, lengths = sample_passages(corpus)
     passages = np.arange(len(lengths)).repeat(lengths)[text < size]
     text = text[text < size].astype(np.uint32)
     keys = np.concatenate(
-        [(text[:-gap] << 16 | text[gap:])[passages[:-gap] == passages[gap:]] for gap in range(1, reach + 1)]
+        [(text[:-gap] << 16 | text[gap:])[passages[:-gap] == passages[gap:]] for gap in range(1, REACH + 1)]
     )
     keys, counts = np.unique(keys, return_counts=True)
     seen = csr_array((counts.astype(np.float32), (keys >> 16, keys & 0xFFFF)), shape=(size, size))

@@ -8,7 +8,8 @@ import numpy as np
 
 from citebrief.text.compounds import COMPOUNDING, split_compounds
 from citebrief.text.ragged import offsets_of, ranges
-from citebrief.text.stems import tokens_in_a_word
+from citebrief.text.segmenting import Segmenter
+from citebrief.text.stems import UNSPACED_LANGUAGES
 from citebrief.vectors.alignment import Language, Links, align
 from citebrief.vectors.corpus import Integers, Stream, gather
 from citebrief.vectors.geometry import normalise
@@ -36,8 +37,10 @@ def learn_symmetric(
         if code in COMPOUNDING:
             compounds |= (found := _compounds(streams, vocabulary))
             streams = [_with_parts(stream, found, len(vocabulary)) for stream in streams]
+        if code in UNSPACED_LANGUAGES:
+            streams = _segmented(streams, vocabulary)
         if (corpus := gather(streams, vocabulary)).size:
-            languages[code] = Language.of(corpus, tokens_in_a_word(code))
+            languages[code] = Language.of(corpus)
     grown: list[tuple[float, int, int]] = []
     links: list[Links] = []
     for first, second in combinations(languages.values(), 2):
@@ -55,8 +58,20 @@ def learn_symmetric(
     return _one_space(list(chain(*passages.values())), vocabulary, groups.leaders), tables
 
 
+def _counts(streams: Sequence[Stream]) -> Integers:
+    return np.bincount(np.concatenate([stream.terms for stream in streams]))
+
+
+def _segmented(streams: Sequence[Stream], vocabulary: Sequence[str]) -> list[Stream]:
+    """The text as words. Otherwise a word's characters, and the pairs that straddle it, would be its rivals."""
+    counts = _counts(streams)
+    segmenter = Segmenter([term[3:] for term in vocabulary[: len(counts)]], counts)
+    masks = (segmenter.words(stream.terms) for stream in streams)
+    return [Stream(s.terms[mask], offsets_of(mask)[s.starts]) for s, mask in zip(streams, masks, strict=True)]
+
+
 def _compounds(streams: Sequence[Stream], vocabulary: Sequence[str]) -> dict[int, list[int]]:
-    counts = np.bincount(np.concatenate([stream.terms for stream in streams]))
+    counts = _counts(streams)
     terms = {vocabulary[term][3:]: term for term in np.flatnonzero(counts).tolist()}
     found = split_compounds({stem: int(counts[term]) for stem, term in terms.items()})
     return {terms[stem]: [terms[part] for part in parts] for stem, parts in found.items()}
