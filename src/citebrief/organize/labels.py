@@ -6,7 +6,7 @@ import numpy as np
 
 from citebrief.organize.bags import holders
 from citebrief.organize.collection import Collection
-from citebrief.organize.phrases import Terms, find_phrases, is_readable, spellings
+from citebrief.organize.phrases import Phrases, is_readable
 from citebrief.text.ragged import Array
 
 _PARTS = 3
@@ -46,20 +46,22 @@ def _label(collection: Collection, theme: Array, terms: dict[str, str], language
     sample = map(collection.snapshot.document, theme[:: -(-len(theme) // _SAMPLE)].tolist())
     texts = [f"{document.title}\n{document.text}" for document in sample]
     openings = [text if len(text) <= _OPENING else text[:_OPENING].rsplit(" ", 1)[0] for text in texts]
-    found = [phrase for text in openings for phrase in find_phrases(text, language) if terms.keys() & phrase[0]]
-    uses, spelled = Counter(phrase for phrase, _ in found), spellings(found)
+    phrases = Phrases(["\n".join(openings)], language)
+    numbers = {name: number for number, name in enumerate(phrases.names)}
     parts: list[str] = []
-    taken: set[str] = set()
+    taken: set[int] = set()
     for term, word in terms.items():
-        if term not in taken and len(parts) < _PARTS:
-            phrase = _usual_phrase(term, uses, taken)
-            taken.update(phrase)
-            parts.append(spelled.get(phrase, word))
+        if len(parts) < _PARTS and numbers.get(term) not in taken:
+            row = _usual_phrase(phrases, numbers[term], taken) if term in numbers else None
+            taken.update([] if row is None else phrases.terms[row, : phrases.sizes[row]].tolist())
+            parts.append(word if row is None else phrases.spelling(row))
     return ", ".join(parts) or " ".join(texts[0][:40].split()) or "(no words)"
 
 
-def _usual_phrase(term: str, uses: Counter[Terms], taken: set[str]) -> Terms:
+def _usual_phrase(phrases: Phrases, term: int, taken: set[int]) -> int | None:
     """The longest phrase that accounts for a good share of the term's uses."""
-    least = max(2, 0.4 * uses[term,])
-    usual = [phrase for phrase, count in uses.items() if count >= least and term in phrase and taken.isdisjoint(phrase)]
-    return max(usual, key=lambda phrase: (len(phrase), uses[phrase]), default=(term,))
+    rows = np.flatnonzero((phrases.terms == term).any(axis=1) & ~np.isin(phrases.terms, list(taken)).any(axis=1))
+    if not len(rows):
+        return None
+    usual = rows[(phrases.uses[rows] >= max(2, 0.4 * phrases.uses[rows[0]])) | (rows == rows[0])]
+    return int(usual[np.lexsort((phrases.firsts[usual], -phrases.uses[usual], -phrases.sizes[usual]))[0]])

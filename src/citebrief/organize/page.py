@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from citebrief.errors import CitebriefError
 from citebrief.organize.collection import collection_of
 from citebrief.organize.layout import lay_out
 from citebrief.organize.results import Cluster
@@ -28,9 +27,7 @@ def map_html(
     Themes that divide theme 3 are shown as 3.1, 3.2 and so on if `within` is "3".
     """
     ids = [doc_id for theme in clusters for doc_id in theme.doc_ids]
-    numbers = searcher.snapshot.find(ids)
-    if (numbers < 0).any():
-        raise CitebriefError(f"The index has no document {ids[numbers.argmin()]!r}. Find its themes again.")
+    numbers = searcher.snapshot.numbers_of(ids)
     data: dict[str, Any] = {
         "themes": [{"number": t.name(within), "label": t.label, "count": len(t.doc_ids)} for t in clusters],
         "points": [],

@@ -1,14 +1,17 @@
 """The words and short phrases of a text that could name it, as the text spells them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Sequence
 
+import numpy as np
+
+from citebrief.text.characters import Characters
+from citebrief.text.ragged import Array, offsets_of, run_bounds
 from citebrief.text.stems import is_stop_term, name_terms
-from citebrief.text.words import Word, find_words, is_unspaced
+from citebrief.text.tokens import tokenize
+from citebrief.text.words import is_unspaced
 
-Terms = tuple[str, ...]
-_LONGEST = 3
+LONGEST = 3
 # Searchable, and no name for anything.
 _FILLERS = """able ago already although always another anyone anything around back came come could dear done either else
     even ever every get gets getting give go goes going got hello hi keep keeps know let like made make many may maybe
@@ -23,49 +26,62 @@ def is_readable(term: str) -> bool:
     return len(term) > 4 and not is_stop_term(term) and term not in _EMPTY and term[3].isalpha()
 
 
-@lru_cache(maxsize=1 << 16)
-def _readable_term(word: str, language: str) -> str:
-    (term,) = name_terms([word], language)
-    return term if is_readable(term) else ""
+class Phrases:
+    """Each distinct run of up to three readable words in each text. In an unspaced script the words are pairs.
+
+    A phrase is a row of `texts`, `terms`, `sizes` and `uses`. Terms are places in `names`, padded with -1. Single words
+    come first, in the order of their texts and terms.
+    """
+
+    def __init__(self, texts: Sequence[str], language: str) -> None:
+        self._text = "".join([f"{text}\n" for text in texts])
+        self.names, terms, starts, ends, joined = _readable_words(self._text, language)
+        owners = offsets_of([len(text) + 1 for text in texts]).searchsorted(starts, "right") - 1
+        firsts, kinds = np.arange(len(terms)), owners
+        places, uses = [], []
+        for extra in range(LONGEST):
+            codes = kinds * len(self.names) + terms[firsts + extra]
+            order = codes.argsort(kind="stable")
+            firsts, counts = firsts[order], np.diff(run_bounds(codes[order]))
+            places.append(firsts)
+            uses.append(counts)
+            goes_on = joined[firsts + extra]
+            firsts, kinds = firsts[goes_on], np.arange(len(counts)).repeat(counts)[goes_on]
+        self.uses, firsts = np.concatenate(uses), np.concatenate(places)
+        self.sizes = np.arange(1, LONGEST + 1).repeat(list(map(len, uses)))
+        self._bounds = offsets_of(self.uses)
+        self._starts, self._ends = starts[firsts], ends[firsts + self.sizes.repeat(self.uses) - 1]
+        self.firsts = firsts[self._bounds[:-1]]  # the number of the word at which each is first used
+        self.texts, steps = owners[self.firsts], np.arange(LONGEST)
+        self.terms = np.where(steps < self.sizes[:, None], terms.take(self.firsts[:, None] + steps, mode="clip"), -1)
+
+    def spelling(self, row: int) -> str:
+        """The phrase's commonest form. It keeps its capitals only if it is seldom without."""
+        used = slice(self._bounds[row], self._bounds[row + 1])
+        spans = zip(self._starts[used].tolist(), self._ends[used].tolist(), strict=True)
+        forms = [self._text[start:end] for start, end in spans]
+        if forms.count(forms[0]) == len(forms):
+            return forms[0]
+        lowered = list(map(str.lower, forms))
+        commonest = max(dict.fromkeys(lowered), key=lowered.count)
+        cases = Counter(form for form in forms if form.lower() == commonest)
+        usual = (form for form, count in cases.items() if count * 5 >= max(cases.values()))
+        return min(usual, key=lambda form: sum(map(str.isupper, form)))
 
 
-def find_phrases(text: str, language: str) -> list[tuple[Terms, str]]:
-    """Each run of up to three readable words, in order. In an unspaced script the words are overlapping pairs."""
-    words = _whole_words(text)
-    found: list[tuple[Terms, str]] = []
-    run = 0
-    terms = [_readable_term(word.text, language) for word in words]
-    for last, word in enumerate(words):
-        if not terms[last]:
-            run = 0
-            continue
-        before = words[last - 1]
-        joined = run and (word.start < before.end or text[before.end : word.start] in (" ", "-"))
-        run = min(run + 1, _LONGEST) if joined else 1
-        for first in range(last, last - run, -1):
-            found.append((tuple(terms[first : last + 1]), text[words[first].start : word.end]))
-    return found
-
-
-def spellings(found: Iterable[tuple[Terms, str]]) -> dict[Terms, str]:
-    """The commonest form of each phrase. It keeps its capitals only if it is seldom without."""
-    forms: dict[Terms, list[str]] = defaultdict(list)
-    for terms, spelling in found:
-        forms[terms].append(spelling)
-    return {terms: used[0] if len(used) == 1 else _usual(used) for terms, used in forms.items()}
-
-
-def _usual(forms: list[str]) -> str:
-    commonest = Counter(map(str.lower, forms)).most_common(1)[0][0]
-    cases = Counter(form for form in forms if form.lower() == commonest)
-    usual = (form for form, count in cases.items() if count * 5 >= max(cases.values()))
-    return min(usual, key=lambda form: sum(map(str.isupper, form)))
-
-
-def _whole_words(text: str) -> list[Word]:
-    words: list[Word] = []
-    for word in find_words(text):
-        is_part = words and words[-1].whole and word.end <= words[-1].end
-        if not is_part and (word.whole or word.text.isascii() or not is_unspaced(word.text)):
-            words.append(word)
-    return words
+def _readable_words(text: str, language: str) -> tuple[list[str], Array, Array, Array, Array]:
+    """The distinct terms; and for each word its term, its start and end, and whether the next one continues it."""
+    characters = Characters.of(text)
+    tokens = tokenize(characters)
+    numbers: dict[str, int] = {}
+    named = [numbers.setdefault(n, len(numbers)) if is_readable(n) else -1 for n in name_terms(tokens.words, language)]
+    lone = np.array([len(word) == 1 and bool(is_unspaced(word)) for word in tokens.words], bool)
+    kept = np.flatnonzero(~lone[tokens.ids])
+    ends = tokens.starts[kept] + tokens.lengths[kept]
+    kept = kept[np.diff(np.maximum.accumulate(ends), prepend=0) > 0]  # without the parts of an identifier
+    terms, starts = np.array(named, np.int64)[tokens.ids[kept]], tokens.starts[kept]
+    ends, readable = starts + tokens.lengths[kept], terms >= 0
+    gaps, signs = starts[1:] - ends[:-1], characters.narrow[ends[:-1]]
+    joined = np.zeros(len(terms), bool)
+    joined[:-1] = readable[1:] & ((gaps < 0) | ((gaps == 1) & ((signs == ord(" ")) | (signs == ord("-")))))
+    return list(numbers), terms[readable], starts[readable], ends[readable], joined[readable]

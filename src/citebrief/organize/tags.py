@@ -1,16 +1,17 @@
 """Index terms: a document's own telling words and phrases, or those of a controlled vocabulary that fit it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
+from citebrief.organize.bags import scaled
 from citebrief.organize.collection import collection_of
-from citebrief.organize.phrases import Terms, find_phrases, spellings
+from citebrief.organize.phrases import LONGEST, Phrases
 from citebrief.organize.profiles import Profiles
 from citebrief.search import Searcher
-from citebrief.text.ragged import Array, runs
+from citebrief.text.ragged import Array, find_sorted, row_numbers, runs
 
 _OPENING = 20_000  # characters in which phrases are looked for
 _LIKELY = 0.3  # the least probability of a controlled term
@@ -25,72 +26,81 @@ class Tagger:
 
     def tags(self, doc_ids: Sequence[str], k: int, vocabulary: Vocabulary | None = None) -> Iterator[list[str]]:
         """At most k for each document, the best first."""
-        numbers = [self._collection.snapshot.number_of(doc_id) for doc_id in doc_ids]
+        numbers = self._collection.snapshot.numbers_of(doc_ids)
+        batches = [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
         if vocabulary is None:
-            return (self._own_words(number, k) for number in numbers)
-        return self._controlled(np.array(numbers, int), k, vocabulary)
+            return (tags for batch in batches for tags in self._own_words(batch, k))
+        return self._controlled(batches, k, vocabulary)
 
-    def _controlled(self, numbers: Array, k: int, vocabulary: Vocabulary) -> Iterator[list[str]]:
+    def _controlled(self, batches: Sequence[Array], k: int, vocabulary: Vocabulary) -> Iterator[list[str]]:
         others = vocabulary if isinstance(vocabulary, Mapping) else {}
         terms = list(dict.fromkeys([vocabulary] if isinstance(vocabulary, str) else vocabulary))
         profiles = self._profiles(tuple((term, f"{term} {others.get(term, '')}") for term in terms))
-        for start in range(0, len(numbers), _BATCH):
-            for scores in profiles.scores(self._collection.bags[numbers[start : start + _BATCH]]):
+        for batch in batches:
+            for scores in profiles.scores(self._collection.bags[batch]):
                 best = np.argsort(-scores, kind="stable")[: max(k, 0)]
                 yield [terms[column] for column in best[scores[best] >= _LIKELY]]
 
-    def _own_words(self, number: int, k: int) -> list[str]:
-        """No two share a word."""
-        collection, language = self._collection, self._collection.bags.languages[number].decode()
-        document = collection.snapshot.document(number)
-        found = find_phrases(f"{document.title}\n{document.text[:_OPENING]}", language)
-        uses = Counter(phrase for phrase, _ in found)
-        words = [phrase[0] for phrase in uses if len(phrase) == 1]
-        terms = dict(zip(words, collection.snapshot.vocabulary.find(words).tolist(), strict=True))
-        scores = dict(zip(words, self._scores(number, np.array(list(terms.values()), int)).tolist(), strict=True))
-        tags: list[Terms] = []
-        taken: set[str] = set()
-        for word in sorted(words, key=lambda word: -scores[word]):
-            if word not in taken and len(tags) < k:
-                phrases = [phrase for phrase in uses if word in phrase and taken.isdisjoint(phrase)]
-                whole = (p for p in phrases if uses[p] * 2 >= uses[word,] and self._is_set(p, uses[p], terms))
-                phrase = max(whole, key=lambda phrase: (len(phrase), uses[phrase]))
-                taken.update(phrase)
-                tags.append(phrase)
-        spelled = spellings(pair for pair in found if pair[0] in tags)
-        return [spelled[phrase] for phrase in tags]
+    def _own_words(self, numbers: Array, k: int) -> list[list[str]]:
+        languages, found = self._collection.bags.languages[numbers], {}
+        for language in np.unique(languages).tolist():
+            members = numbers[languages == language]
+            documents = map(self._collection.snapshot.document, members.tolist())
+            phrases = Phrases([f"{d.title}\n{d.text[:_OPENING]}" for d in documents], language.decode())
+            for number, rows in zip(members.tolist(), self._choose(members, phrases, k), strict=True):
+                found[number] = [phrases.spelling(row) for row in rows]
+        return [found[number] for number in numbers.tolist()]
 
-    def _scores(self, number: int, terms: Array) -> Array:
+    def _choose(self, numbers: Array, phrases: Phrases, k: int) -> Iterator[list[int]]:
+        """Each document's best words, each as the longest phrase that it is mostly used in. No two share a word."""
+        known, edges = self._collection.snapshot.vocabulary.find(phrases.names), np.arange(len(numbers) + 1)
+        words = np.flatnonzero(phrases.sizes == 1)
+        texts = phrases.texts[words]
+        words = np.lexsort((phrases.firsts[words], -self._scores(numbers, texts, known[phrases.terms[words, 0]]), texts))
+        longer = self._set_phrases(phrases, known)
+        spans = zip(*(pairwise(phrases.texts[rows].searchsorted(edges).tolist()) for rows in (words, longer)), strict=True)
+        for (first, last), (start, end) in spans:
+            best, sets = words[first : min(last, first + LONGEST * max(k, 0))], longer[start:end]
+            options = list(zip(sets.tolist(), phrases.terms[sets].tolist(), phrases.uses[sets].tolist(), strict=True))
+            chosen: list[int] = []
+            taken: set[int] = set()
+            for row, word in zip(best.tolist(), phrases.terms[best, 0].tolist(), strict=True):
+                if word not in taken and len(chosen) < k:
+                    usual = (o for o in options if word in o[1] and 2 * o[2] >= phrases.uses[row] and taken.isdisjoint(o[1]))
+                    row, terms, _ = next(usual, (row, [word], 0))
+                    taken.update(term for term in terms if term >= 0)
+                    chosen.append(row)
+            yield chosen
+
+    def _scores(self, numbers: Array, texts: Array, terms: Array) -> Array:
         """TF-IDF, raised for words whose context vectors point the way of the whole document."""
-        collection, counts, space = self._collection, self._collection.bags.counts, self._collection.space
-        row = slice(counts.indptr[number], counts.indptr[number + 1])
-        held = counts.indices[row]
-        weights = counts.data[row] * collection.rarity[held]
-        if not len(terms) or not len(held):
-            return np.zeros(len(terms))
-        places = held.searchsorted(terms).clip(max=len(held) - 1)
-        fit = space.matrix[space.rows[terms]] @ space.of_terms(held, weights) * (space.rows[terms] >= 0)
+        collection, space = self._collection, self._collection.space
+        weights = scaled(collection.bags.counts[numbers], collection.rarity)
+        width, fit = weights.shape[1], np.zeros(len(terms))
+        cells = row_numbers(weights.indptr).astype(np.int64) * width + weights.indices
+        own = np.append(weights.data, 0)[find_sorted(cells, texts * width + terms)] * (terms >= 0)
+        rows, bounds = space.rows[terms], texts.searchsorted(np.arange(len(numbers) + 1))
+        for (first, last), (start, end) in zip(pairwise(bounds.tolist()), pairwise(weights.indptr.tolist()), strict=True):
+            if first < last:
+                direction = space.of_terms(weights.indices[start:end], weights.data[start:end])
+                fit[first:last] = space.matrix.take(rows[first:last], axis=0) @ direction
         frequency = collection.snapshot.vocabulary.document_frequency[terms]
-        scores: Array = weights[places] * (held[places] == terms) * np.exp(fit) * frequency / (frequency + 1)
-        return scores
+        return np.asarray(own * np.exp(fit * (rows >= 0)) * frequency / (frequency + 1))
 
-    def _is_set(self, phrase: Terms, uses: int, terms: dict[str, int]) -> bool:
-        """Whether its words belong together: the document repeats them, or the collection often pairs them."""
-        if len(phrase) == 1 or uses > 1:
-            return True
-        first, second = terms[phrase[0]], terms[phrase[1]]
-        return len(phrase) == 2 and first * len(self._collection.bags.keys) + second in self._pairs
+    def _set_phrases(self, phrases: Phrases, known: Array) -> Array:
+        """Those that a document repeats or the collection often pairs: by document, the longest and commonest first."""
+        rows = np.flatnonzero(phrases.sizes > 1)
+        codes = known[phrases.terms[rows, 0]] * len(self._collection.bags.keys) + known[phrases.terms[rows, 1]]
+        rows = rows[(phrases.uses[rows] > 1) | ((phrases.sizes[rows] == 2) & (find_sorted(self._pairs, codes) >= 0))]
+        return rows[np.lexsort((phrases.firsts[rows], -phrases.uses[rows], -phrases.sizes[rows], phrases.texts[rows]))]
 
     @cached_property
-    def _pairs(self) -> set[int]:
+    def _pairs(self) -> Array:
         snapshot = self._collection.snapshot
-        size = len(snapshot.vocabulary)
-        pairs: set[int] = set()
+        size, pairs = len(snapshot.vocabulary), []
         for segment, numbers in zip(snapshot.segments, snapshot.vocabulary.numbers, strict=True):
             stream, content = numbers[segment["stream"]], ~segment["stop"][segment["stream"]]
             codes, counts = runs(np.sort((stream[:-1] * size + stream[1:])[content[:-1] & content[1:]]))
             uses = np.bincount(stream, minlength=size)
-            pairs.update(
-                codes[(counts >= 3) & (counts * 8 >= np.sqrt(uses[codes // size] * uses[codes % size]))].tolist()
-            )
-        return pairs
+            pairs.append(codes[(counts >= 3) & (counts * 8 >= np.sqrt(uses[codes // size] * uses[codes % size]))])
+        return np.sort(np.concatenate(pairs))

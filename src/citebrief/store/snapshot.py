@@ -92,11 +92,15 @@ class Snapshot:
         found: Array = numbers[find_sorted(keys, keys_of(doc_ids))]
         return found
 
+    def numbers_of(self, doc_ids: Sequence[str]) -> Array:
+        numbers = self.find(doc_ids)
+        if (numbers < 0).any():
+            missing = doc_ids[numbers.argmin()]
+            raise CitebriefError(f"The index has no document {missing!r}. Use an id as `citebrief search` shows it.")
+        return numbers
+
     def number_of(self, doc_id: str) -> int:
-        number = int(self.find([doc_id])[0])
-        if number < 0:
-            raise CitebriefError(f"The index has no document {doc_id!r}. Use an id as `citebrief search` shows it.")
-        return number
+        return int(self.numbers_of([doc_id])[0])
 
     def doc_id(self, number: int) -> str:
         home, local = self.locate(number)
