@@ -1,7 +1,9 @@
-"""What this computer offers: cores, and a place for caches."""
+"""What this computer offers: cores, open files, and a place for caches."""
 
+import contextlib
 import math
 import os
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +22,17 @@ def available_cores() -> int:
     """The cores that this process may really use, given its affinity mask and any container quota."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(allowed, cpu_quota(CGROUP) or allowed)
+
+
+def allow_open_files(count: int) -> None:
+    """Raise the process's own limit as far as the system lets it. macOS starts it at 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft != resource.RLIM_INFINITY and soft < count:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))
 
 
 def cpu_quota(cgroup: Path) -> int | None:

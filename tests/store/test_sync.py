@@ -1,16 +1,23 @@
 import os
 import shutil
 import stat
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from citebrief import CitebriefError, Document, Index
 from citebrief.api import IndexOptions
-from citebrief.documents import Place
+from citebrief.documents import Place, Skipped
 from citebrief.read import Columns
-from citebrief.store import batches, sources, sync
+from citebrief.store import batches, packing, sources, sync
+from citebrief.store.cutting import cut_segment
 from citebrief.store.directory import forget
+from citebrief.store.manifest import Source
+from citebrief.store.packing import Entry, pack_segment
+from citebrief.store.segment import Segment
 
 
 @pytest.fixture
@@ -199,6 +206,64 @@ def test_any_history_gives_the_index_of_a_fresh_build(tmp_path, directory, monke
         ours, theirs = index.search(query), fresh.search(query)
         assert [(hit.doc_id, hit.snippet) for hit in ours] == [(hit.doc_id, hit.snippet) for hit in theirs]
         assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in theirs], abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cut_segment_is_what_packing_its_other_sources_gives(seed):
+    random = np.random.default_rng(seed)
+    openings = ["The report is on the", "Der Bericht ist nicht von dem", "这是我们的数据库报告。", ""]
+
+    def document(name):
+        text = " ".join(f"{openings[len(name) % 4]} w{n}é." for n in random.zipf(1.3, random.integers(0, 90)) % 99)
+        return Document(name, text, f"Title {name}", {"date": "2024"}, (Place(0, name, 1),) * random.integers(3))
+
+    entries = [
+        Entry(Source(str(n), "stamp", (Skipped(str(n), "why"),) * (n % 2)), [document(f"{n}#" * k) for k in (1, 2)])
+        for n in range(14)
+    ]
+    kept = [entry for entry in entries if random.random() < 0.7]
+    cut, packed = cut_segment(Segment(pack_segment(entries)), {e.source.id for e in kept}), pack_segment(kept)
+    assert cut.keys() == packed.keys()
+    for name, array in packed.items():
+        assert (cut[name].dtype, cut[name].tolist()) == (array.dtype, array.tolist()), name
+
+
+def test_a_change_analyses_only_its_file_and_leaves_no_spelling_behind(folder, directory, monkeypatch):
+    monkeypatch.setattr(batches, "SEGMENT_SIZE", 440)
+    (folder / "otter.txt").write_text("The otter is zyxwvuting, and zyxwvuting again in the river.")
+    assert len(Index.build(directory, [folder]).searcher.snapshot.segments) == 1
+    analysed, analyse = [], packing.analyse
+    monkeypatch.setattr(packing, "analyse", lambda found: analysed.extend(d.id for d in found) or analyse(found))
+    (folder / "otter.txt").write_text("The otter sleeps.")
+    index = Index.build(directory)
+    assert analysed == ["docs/otter.txt"]
+    assert b"zyxwvuting" not in stored_bytes(directory)
+    assert [hit.doc_id for hit in index.search("zyxwvut")] == ["docs/private/pay.txt"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such limit")
+def test_an_index_may_have_more_segments_than_the_usual_limit_on_open_files(directory, monkeypatch):
+    monkeypatch.setattr(batches, "SEGMENT_SIZE", 100)
+    Index.build(directory, [Document(str(n), f"note {n}") for n in range(60)])
+    script = (
+        "import resource as r, sys, citebrief; r.setrlimit(r.RLIMIT_NOFILE, (30, r.getrlimit(r.RLIMIT_NOFILE)[1]));"
+        "print(len(citebrief.Index.open(sys.argv[1]).search('note', k=99)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, directory], text=True).strip() == "60"
+
+
+def test_forget_says_so_when_a_file_is_in_use_and_can_be_repeated(folder, directory, monkeypatch):
+    def unlink_as_on_windows(path, missing_ok=False, unlink=Path.unlink):
+        if path.suffix == ".segment":
+            raise PermissionError(path)
+        unlink(path, missing_ok)
+
+    Index.build(directory, [folder])
+    with monkeypatch.context() as patched, pytest.raises(CitebriefError, match="has the index open"):
+        patched.setattr(Path, "unlink", unlink_as_on_windows)
+        forget(directory)
+    forget(directory)
+    assert not directory.exists()
 
 
 def test_a_file_larger_than_a_segment_is_replaced_whole(folder, directory, monkeypatch):

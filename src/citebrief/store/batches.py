@@ -12,7 +12,7 @@ from citebrief.store.arrays import encode
 from citebrief.store.packing import Entry
 from citebrief.workers import current_cluster
 
-SEGMENT_SIZE = 12_000_000  # bytes of text: what a change to one file costs to analyse again
+SEGMENT_SIZE = 12_000_000  # bytes of text: what a change to one file costs to write again
 _DOCUMENT_OVERHEAD = 100
 _MOST_THREADS = 4  # each holds about 250 MB
 T = TypeVar("T")

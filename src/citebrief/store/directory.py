@@ -153,8 +153,15 @@ def forget(directory: Path, progress: Progress = silent) -> int:
     require_index(directory)
     with writer_lock(directory, progress):
         size = size_on_disk(directory)
-        for path in [directory / MANIFEST, directory / THEMES, *stray_files(directory, ()), directory / MARKER]:
-            path.unlink(missing_ok=True)
+        for name in (MANIFEST, THEMES):
+            (directory / name).unlink(missing_ok=True)
+        sweep(directory, ())
+        if stray_files(directory, ()):
+            raise CitebriefError(
+                f"Some of the text in {directory} could not be removed. "
+                "Close any program that has the index open, such as `citebrief serve`, and forget it again."
+            )
+        (directory / MARKER).unlink(missing_ok=True)
     with contextlib.suppress(OSError):  # a writer was waiting, or someone keeps files of their own there
         (directory / LOCK).unlink(missing_ok=True)
         directory.rmdir()

@@ -53,16 +53,18 @@ def learn_vectors(segments: Sequence[Segment], ties: Sequence[Tie]) -> dict[str,
     return {"keys": vocabulary.keys[learned.terms], "matrix": learned.matrix, **tables}
 
 
-def pruned(vectors: Mapping[str, Array], segments: Sequence[Segment]) -> dict[str, Array] | None:
-    """The vectors and learned links without those of terms that are gone, or None if none is."""
-    keys = Vocabulary(segments).keys
-    alive = find_sorted(keys, vectors["keys"]) >= 0
+def pruned(vectors: Mapping[str, Array], old: Sequence[Segment], live: Sequence[Segment]) -> dict[str, Array] | None:
+    """The vectors and learned links without those of terms that went with the old segments, or None if none did."""
+    gone = Vocabulary(old).keys
+    for segment in reversed(live):  # the newest have most of them
+        gone = gone[find_sorted(segment["keys"], gone) < 0]
+    alive = find_sorted(gone, vectors["keys"]) < 0
     if alive.all():
         return None
     remaining = {**vectors, "keys": vectors["keys"][alive], "matrix": vectors["matrix"][alive]}
     for table in [name.partition(".")[0] for name in vectors if name.endswith(".sources") and name != "ties.sources"]:
         columns = [vectors[f"{table}.{name}"] for name in _COLUMNS]
-        linked = np.isin(columns[0], keys) & np.isin(columns[1], keys)
+        linked = (find_sorted(gone, columns[0]) < 0) & (find_sorted(gone, columns[1]) < 0)
         remaining |= _table(table, *(column[linked] for column in columns))
     return remaining
 

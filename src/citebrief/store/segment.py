@@ -1,12 +1,14 @@
 """An immutable batch of documents, with their term streams and postings."""
 
 import json
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 
 from citebrief.documents import Document, Place
-from citebrief.store.arrays import Strings
+from citebrief.machine import allow_open_files
+from citebrief.store.arrays import MappedArrays, Strings
 from citebrief.store.manifest import Source
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.text.analysis import ANALYSER
@@ -27,6 +29,10 @@ class Segment(dict[str, Array]):
         if name not in self._strings:
             self._strings[name] = Strings(self._arrays, name)
         return self._strings[name]
+
+    def verify(self) -> None:
+        """Hold every array to its checksum now, and not when it is first used."""
+        self.update(self._arrays)
 
     @property
     def outdated(self) -> bool:
@@ -86,3 +92,9 @@ class Segment(dict[str, Array]):
     def _place(self, number: int) -> Place:
         page = int(self["place_pages"][number]) or None
         return Place(int(self["place_starts"][number]), self.strings("place_labels")[number], page)
+
+
+def open_segments(directory: Path, names: Sequence[str]) -> dict[str, Segment]:
+    # Each map holds a file open, and a server has up to three versions of an index at once.
+    allow_open_files(256 + 4 * len(names))
+    return {name: Segment(MappedArrays(directory / name)) for name in names}

@@ -13,7 +13,7 @@ from citebrief.store.arrays import MappedArrays
 from citebrief.store.directory import damaged, require_index
 from citebrief.store.learning import NO_VECTORS
 from citebrief.store.manifest import Manifest, read_manifest
-from citebrief.store.segment import Segment
+from citebrief.store.segment import Segment, open_segments
 from citebrief.store.vocabulary import Vocabulary, passages_by_language
 from citebrief.text.ragged import Array, find_sorted, offsets_of
 from citebrief.text.stems import keys_of
@@ -95,7 +95,7 @@ class Snapshot:
     def numbers_of(self, doc_ids: Sequence[str]) -> Array:
         numbers = self.find(doc_ids)
         if (numbers < 0).any():
-            missing = doc_ids[numbers.argmin()]
+            missing = doc_ids[int(numbers.argmin())]
             raise CitebriefError(f"The index has no document {missing!r}. Use an id as `citebrief search` shows it.")
         return numbers
 
@@ -135,7 +135,7 @@ def load(directory: Path) -> Snapshot | None:
     manifest = read_manifest(directory)
     while manifest:
         try:
-            segments = [Segment(MappedArrays(directory / name)) for name in manifest.segments]
+            segments = list(open_segments(directory, manifest.segments).values())
             vectors = MappedArrays(directory / manifest.vectors) if manifest.vectors else NO_VECTORS
             return Snapshot(manifest, segments, vectors)
         except FileNotFoundError as error:

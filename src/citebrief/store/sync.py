@@ -13,7 +13,8 @@ from pathlib import Path
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent
 from citebrief.store import batches
-from citebrief.store.arrays import MappedArrays, write_arrays
+from citebrief.store.arrays import write_arrays
+from citebrief.store.cutting import cut_segment
 from citebrief.store.directory import (
     JOURNAL,
     MARKER,
@@ -29,7 +30,7 @@ from citebrief.store.learning import learn_vectors, pruned
 from citebrief.store.manifest import Manifest, Source, read_manifest, write_manifest
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.store.report import Changes
-from citebrief.store.segment import Segment
+from citebrief.store.segment import Segment, open_segments
 from citebrief.store.settings import IndexOptions, updated
 from citebrief.store.snapshot import Snapshot, load, open_snapshot
 from citebrief.store.sources import GIVEN, Sources, Survey, split_sources, survey
@@ -122,13 +123,17 @@ class _Writer:
         known = {source.id for source in barren}.union(*current.values())
         stale = [name for name, s in segments.items() if s.outdated or len(current[name]) < len(s.stamps)]
         stale += self._to_merge({name: segment for name, segment in segments.items() if name not in stale})
-        survivors = (entry for name in stale for entry in segments[name].entries(current[name]))
+        cut = [
+            name for name in stale if current[name] and not segments[name].outdated and not _is_small(segments[name])
+        ]
+        survivors = (entry for name in stale if name not in cut for entry in segments[name].entries(current[name]))
         written = self._write(chain(self._read(known, barren), survivors), known)
+        written |= open_segments(self.directory, [self._store(cut_segment(segments[n], current[n])) for n in cut])
         live = {name: segment for name, segment in segments.items() if name not in stale} | written
         fresh = self.drift - plan.manifest.drift
         removed = max(0, _text_size(plan.segments) + fresh - _text_size(live))
         self.drift += removed + sum(segment.text_size for segment in segments.values() if segment.outdated)
-        vectors = self._vectors(live, anything_removed=bool(stale))
+        vectors = self._vectors(live, [segments[name] for name in stale])
         barren.sort(key=lambda source: source.id)
         manifest = Manifest(
             plan.found.settings, tuple(live), vectors, self.drift, tuple(barren), tuple(plan.found.unlisted)
@@ -144,13 +149,16 @@ class _Writer:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError, CitebriefError):
             journal = json.loads((self.directory / JOURNAL).read_bytes())
             if journal["base"] == sorted(self.plan.manifest.files):
-                return {name: Segment(dict(MappedArrays(self.directory / name))) for name in journal["segments"]}
+                resumed = open_segments(self.directory, journal["segments"])
+                for segment in resumed.values():
+                    segment.verify()
+                return resumed
         return {}
 
     @staticmethod
     def _to_merge(segments: Mapping[str, Segment]) -> list[str]:
         """The smallest segments, once many syncs have each left one."""
-        small = [name for name, segment in segments.items() if segment.text_size < batches.SEGMENT_SIZE / 4]
+        small = [name for name, segment in segments.items() if _is_small(segment)]
         small.sort(key=lambda name: segments[name].text_size)
         return small[:_MOST_SMALL_SEGMENTS] if len(small) > _MOST_SMALL_SEGMENTS else []
 
@@ -162,15 +170,19 @@ class _Writer:
     def _write(self, entries: Iterator[Entry], known: Collection[str]) -> dict[str, Segment]:
         names = []
         for arrays, ended in batches.in_parallel(_pack, batches.batches(entries)):
-            names.append(new_name("segment"))
-            write_arrays(self.directory / names[-1], arrays)
+            names.append(self._store(arrays))
             # Fresh sources come first. A segment that also holds older ones would double them on resuming.
             if ended is not None and ended not in known:
                 journal = {"base": sorted(self.plan.manifest.files), "segments": [*self.resumed, *names]}
                 replace_file(self.directory / JOURNAL, json.dumps(journal).encode())
-        return {name: Segment(MappedArrays(self.directory / name)) for name in names}
+        return open_segments(self.directory, names)
 
-    def _vectors(self, live: Mapping[str, Segment], anything_removed: bool) -> str | None:
+    def _store(self, arrays: Mapping[str, Array], kind: str = "segment") -> str:
+        name = new_name(kind)
+        write_arrays(self.directory / name, arrays)
+        return name
+
+    def _vectors(self, live: Mapping[str, Segment], replaced: list[Segment]) -> str | None:
         last, size, segments = self.plan.last, _text_size(live), list(live.values())
         if not live:
             self.drift = 0
@@ -180,18 +192,20 @@ class _Writer:
         if due or not last or not manifest.vectors or manifest.settings.ties != self.plan.found.settings.ties:
             self.progress("Learning word vectors", 0, 0)
             vectors, self.drift = learn_vectors(segments, self.plan.found.settings.ties), 0
-        elif anything_removed and (remaining := pruned(last.vectors, segments)):
+        elif replaced and (remaining := pruned(last.vectors, replaced, segments)):
             vectors = remaining
         else:
             return manifest.vectors
-        name = new_name("vectors")
-        write_arrays(self.directory / name, vectors)
-        return name
+        return self._store(vectors, "vectors")
 
 
 def _pack(batch: batches.Batch) -> tuple[dict[str, Array], str | None]:
     """A segment's arrays, and the id of its last source unless that goes on in the next."""
     return pack_segment(batch.entries), batch.entries[-1].source.id if batch.whole else None
+
+
+def _is_small(segment: Segment) -> bool:
+    return segment.text_size < batches.SEGMENT_SIZE / 4
 
 
 def _text_size(segments: Mapping[str, Segment]) -> int:
