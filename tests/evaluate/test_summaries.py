@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from citebrief import CitebriefError, Document
+from citebrief.cli.relevance import import_relevance
 from citebrief.evaluate import cross_entropy, systems, tables
 from citebrief.evaluate.case import Case
-from citebrief.evaluate.relevance import RelevanceModels, import_relevance
+from citebrief.evaluate.relevance import RelevanceModels
 from citebrief.evaluate.summaries import evaluate_summaries
 from citebrief.evaluate.systems import Setup, fill_budget
 from citebrief.evaluate.topics import Topic, TopicSet

@@ -5,7 +5,7 @@ import pytest
 from ticket_samples import SUBJECTS, examples_from, subject_of, tickets
 
 from citebrief import CitebriefError, Document
-from citebrief.organize.inputs import read_queries
+from citebrief.organize.inputs import read_labels
 
 STRANGERS = [Document("soup", "The soup needs garlic, thyme and a box of salt, and has to simmer."), Document("no", "")]
 
@@ -98,7 +98,7 @@ def test_mistakes_are_named(index_of, arguments, message):
 )
 def test_lists_of_labels_as_people_save_them(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
-    assert read_queries(tmp_path / name) == {"café": "invoice refund", "login": ""}
+    assert read_labels(tmp_path / name) == {"café": "invoice refund", "login": ""}
 
 
 def test_tags_are_whole_words_and_phrases_as_written(index_of):

@@ -21,10 +21,11 @@ from citebrief.brief.selection import Candidates, Selection
 from citebrief.errors import CitebriefError
 from citebrief.neural.reranker import load_reranker
 from citebrief.neural.runtime import check_device
-from citebrief.neural.summarizer import Summarizer, load_summarizer
+from citebrief.neural.summarizer import Summarizer, has_summarizer, load_summarizer
 from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Searcher
 from citebrief.store.learning import main_languages
+from citebrief.strings import encodable
 
 LONGEST_QUESTION = 2000  # characters
 WORDS_PER_TRY = 6  # of the budget, for each source sentence offered to the summarizer
@@ -79,7 +80,7 @@ def checked_question(question: str) -> str:
         raise CitebriefError("The question is empty.")
     if len(question) > LONGEST_QUESTION:
         raise CitebriefError(f"The question has {len(question):,} characters, and the limit is {LONGEST_QUESTION:,}.")
-    return " ".join(question.encode(errors="replace").decode().split())
+    return " ".join(encodable(question).split())
 
 
 def compose(
@@ -154,9 +155,11 @@ class Composer:
         """The brief's lines in order. The opening is settled, and shown, before the rest is judged or written."""
         share = selection.budget // len(answers)
         is_english = any(line.first.language == "en" for found in answers.values() for line in found.lines)
-        summarizer = self.summarizer() if is_english and not self.options.extractive else None
+        rewrites = is_english and not self.options.extractive
+        if rewrites and not has_summarizer(self.options.model, self.options.device):
+            self.summarizer()  # a download shows its progress before the first sentence, not after it
         self.progress("Writing", 0, 0)
-        opening = self.opening(selection, next(iter(answers.values())), share, summarizer)
+        opening = self.opening(selection, next(iter(answers.values())), share, rewrites)
         selection.settle(opening)
         yield from opening
         self.progress("Writing", 1, 3)
@@ -166,21 +169,24 @@ class Composer:
             if sum(rival.words for rival in rivals) <= selection.room:
                 selection.add(rivals, 0)
         self.progress("Writing", 2, 3)
-        if summarizer:
+        if rewrites:
             tried = max(LEAST_TRIED, selection.budget // WORDS_PER_TRY) // len(parts)
             jobs = self.jobs([line for part in parts for line in part.lines[:tried]])
-            written = writing.write([job for job in jobs if not selection.has_any(job.statements)], summarizer)
+            written = self.write([job for job in jobs if not selection.has_any(job.statements)])
             parts = [part.with_rewrites(written) for part in parts]
         selection.fill(parts)
         yield from ordered(selection)
 
-    def opening(self, selection: Selection, found: Candidates, room: int, summarizer: Summarizer | None) -> list[Line]:
+    def opening(self, selection: Selection, found: Candidates, room: int, rewrites: bool) -> list[Line]:
         quoted = selection.best(found, room)
-        if not summarizer or len(quoted) != 1:
+        if not rewrites or len(quoted) != 1:
             return quoted
         jobs = [job for job in self.jobs([*quoted, *found.lines[:LEAST_TRIED]]) if job.statements[0] is quoted[0].first]
-        written = [line for line in writing.write(jobs, summarizer) if line.words <= room]
+        written = [line for line in self.write(jobs) if line.words <= room]
         return written[-1:] or quoted  # a join, if there is one
+
+    def write(self, jobs: Sequence[writing.Job]) -> list[Line]:
+        return writing.write(jobs, self.summarizer()) if jobs else []
 
     def jobs(self, lines: Sequence[Line]) -> list[writing.Job]:
         return writing.jobs_for([line.first for line in lines], self.question)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -158,11 +159,18 @@ def bearing(question: Question, evidence: Evidence, matched: Floats, logits: Flo
 
 def by_function(relevance: Relevance, question: Question, evidence: Evidence) -> tuple[Floats, NDArray[np.bool_]]:
     """The user's scores on our scale. The sentences with the lowest are left out."""
-    given = np.asarray(relevance(question.text, [s.attributed(s.body) for s in evidence.statements]), float)
-    if given.shape != (len(evidence.statements),) or not np.isfinite(given).all():
-        raise CitebriefError("A relevance function must return one finite number for each sentence.")
+    sentences = [statement.attributed(statement.body) for statement in evidence.statements]
+    given = checked_scores(relevance(question.text, sentences), len(sentences))
     value = 2 * scaled(given - given.min())
     return value, (value > 0) | (not value.any())
+
+
+def checked_scores(returned: Sequence[float], count: int) -> Floats:
+    with suppress(TypeError, ValueError):
+        scores = np.asarray(returned, float)
+        if scores.shape == (count,) and np.isfinite(scores).all():
+            return scores
+    raise CitebriefError("A relevance function must return one finite number for each sentence.")
 
 
 def specifics(text: str) -> float:

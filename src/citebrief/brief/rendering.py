@@ -5,9 +5,9 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from citebrief.brief.results import Brief, Citation, Sentence
+from citebrief.strings import printable
 
 MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$]|^[#+=-]|(?<=\d)[.)](?= )|(?<=:)/(?=/)|(?<=www)\.|@")
-CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Numbering:
@@ -71,4 +71,4 @@ def as_markdown(brief: Brief, quotes: bool = False) -> str:
 
 def escaped(text: str) -> str:
     """One line that Markdown shows as it is, with no link, image or markup."""
-    return MARKDOWN_SYNTAX.sub(r"\\\g<0>", CONTROLS.sub("\ufffd", " ".join(text.split())))
+    return MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(" ".join(text.split())))

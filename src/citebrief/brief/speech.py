@@ -6,37 +6,9 @@ from itertools import pairwise
 from citebrief.text.sentences import Span
 
 LABEL = re.compile(r"^[ \t]*((?:[^\W\d_a-z][^\s:!?]*)(?: [^\s:!?]+){0,11}):[ \t]+(?=\S)", re.MULTILINE)
-NOT_PEOPLE = frozenset(
-    [
-        "a",
-        "q",
-        "answer",
-        "question",
-        "note",
-        "notes",
-        "warning",
-        "caution",
-        "tip",
-        "example",
-        "error",
-        "important",
-        "source",
-        "from",
-        "to",
-        "cc",
-        "subject",
-        "date",
-        "sent",
-        "title",
-        "url",
-        "symptom",
-        "cause",
-        "solution",
-        "usage",
-        "returns",
-        "default",
-        "type",
-    ]
+NOT_A_PERSON = re.compile(
+    "a|q|answer|question|note|notes|warning|caution|tip|example|error|important|source|from|to"
+    "|cc|subject|date|sent|title|url|symptom|cause|solution|usage|returns|default|type"
 )
 NEXT_CELL = re.compile(r"; [^\s:;][^:;]{0,40}: ")
 SAMPLE = 20_000
@@ -62,7 +34,7 @@ def is_transcript(text: str) -> bool:
     """Most lines open with a label, and the labels take turns. Rows of a table have labels too."""
     lines = [line for line in text[:SAMPLE].split("\n") if line.strip()]
     opened = (LABEL.match(line) for line in lines if not NEXT_CELL.search(line))
-    names = [found[1] for found in opened if found and found[1].lower() not in NOT_PEOPLE]
+    names = [found[1] for found in opened if found and not NOT_A_PERSON.fullmatch(found[1].lower())]
     changes = sum(a != b for a, b in pairwise(names))
     return 2 <= len(set(names)) <= 0.75 * len(names) and 2 * len(names) >= len(lines) and 3 * changes >= len(names)
 

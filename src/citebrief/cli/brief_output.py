@@ -10,7 +10,7 @@ import click
 
 from citebrief.brief import Brief, Citation, Sentence
 from citebrief.brief.rendering import Numbering, language_mark, source_name
-from citebrief.cli.terminal import printable
+from citebrief.strings import printable
 
 WIDEST = 100
 PREVIEW = 300

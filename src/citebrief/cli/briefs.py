@@ -14,7 +14,7 @@ from citebrief.cli.questions import answer_each, questions_option
 from citebrief.cli.terminal import counted, note, print_json, progress_display
 
 if TYPE_CHECKING:
-    from citebrief.brief import BriefOptions, Sentence
+    from citebrief.brief import BriefOptions
 
 NO_ANSWER = 1
 
@@ -60,14 +60,11 @@ def summarize(**flags: Any) -> None:
 
 def options_from(flags: Mapping[str, Any]) -> BriefOptions:
     from citebrief.brief import BriefOptions
+    from citebrief.cli.relevance import import_relevance
 
     if flags["as_json"] and flags["markdown"]:
         raise click.UsageError("Choose one of --json and --markdown.")
-    relevance = None
-    if flags["relevance"]:
-        from citebrief.evaluate.relevance import import_relevance
-
-        relevance = import_relevance(flags["relevance"])
+    relevance = import_relevance(flags["relevance"]) if flags["relevance"] else None
     return BriefOptions(flags["words"], flags["extractive"], flags["model"], relevance, flags["device"])
 
 
@@ -82,14 +79,8 @@ def answer(question: str | None, flags: Mapping[str, Any]) -> None:
         preload_summarizer(options.model, options.device)
     index, where = current_index(flags)
     with progress_display() as progress:
-        opening: list[Sentence] = []
-
-        def until_the_opening(stage: str, done: int, total: int) -> None:
-            if not opening:
-                progress(stage, done, total)
-
-        stream = compose(question, index.searcher, options, where, until_the_opening)
-        opening += islice(stream, 1)
+        stream = compose(question, index.searcher, options, where, progress)
+        opening = list(islice(stream, 1))
     if flags["as_json"]:
         print_json(as_dict(stream.result()) | {"skipped": index.searcher.skipped})
     elif flags["markdown"]:

@@ -64,8 +64,8 @@ def summaries(data: Sequence[Path], output: Path, as_json: bool, **flags: Any) -
 
     Repeat an interrupted command to resume it.
     """
+    from citebrief.cli.relevance import import_relevance
     from citebrief.evaluate import tables
-    from citebrief.evaluate.relevance import import_relevance
     from citebrief.evaluate.sets import find_sets
     from citebrief.evaluate.summaries import evaluate_summaries
     from citebrief.evaluate.systems import Setup

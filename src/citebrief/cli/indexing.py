@@ -16,9 +16,10 @@ from citebrief.cli.options import (
     location_options,
     note_skipped,
 )
-from citebrief.cli.terminal import counted, print_json, printable, progress_display
+from citebrief.cli.terminal import counted, print_json, progress_display
 from citebrief.documents import count_files
 from citebrief.errors import CitebriefError
+from citebrief.strings import printable
 
 if TYPE_CHECKING:
     from citebrief.store.report import Report

@@ -18,7 +18,8 @@ from citebrief.cli.options import (
     output_options,
     require_documents,
 )
-from citebrief.cli.terminal import counted, note, print_csv, print_json, printable, progress_display
+from citebrief.cli.terminal import counted, note, print_csv, print_json, progress_display
+from citebrief.strings import printable
 
 if TYPE_CHECKING:
     from citebrief.api import Filter, Index
@@ -106,9 +107,9 @@ def map_command(k: int | None, output: str, labels_only: bool, as_json: bool, **
 @output_options
 def tags(k: int, vocabulary: str | None, as_csv: bool, as_json: bool, **flags: Any) -> None:
     """List words and phrases that say what each document is about."""
-    from citebrief.organize.inputs import read_queries
+    from citebrief.organize.inputs import read_labels
 
-    terms = read_queries(Path(vocabulary).expanduser()) if vocabulary else None
+    terms = read_labels(Path(vocabulary).expanduser()) if vocabulary else None
     index, where = current_index(flags)
     require_documents(index, where)
     ids, tagged = sorted(document.id for document in index.documents(where)), {}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from contextlib import closing
 from itertools import chain, islice
@@ -12,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from citebrief.cli.options import current_index, note_skipped
-from citebrief.cli.terminal import counted, note, printable, progress_display
+from citebrief.cli.terminal import counted, note, print_json, progress_display
 from citebrief.errors import CitebriefError
+from citebrief.strings import printable
 
 if TYPE_CHECKING:
     from citebrief.brief import Brief, BriefOptions
@@ -32,17 +32,9 @@ def answer_each(path: Path, options: BriefOptions, flags: Mapping[str, Any]) -> 
     questions = _read_questions(path)
     index, where = current_index(flags)
     answered = 0
-    started: list[Brief] = []
     with progress_display() as progress:
-
-        def until_the_first(stage: str, done: int, total: int) -> None:
-            if not started:
-                progress(stage, done, total)
-
-        briefs = compose_each(
-            questions, index.searcher, index.directory, options, where, flags["scheduler"], until_the_first
-        )
-        started += islice(briefs, 1)
+        briefs = compose_each(questions, index.searcher, index.directory, options, where, flags["scheduler"], progress)
+        started = list(islice(briefs, 1))
     with closing(briefs):
         for question, brief in zip(questions, chain(started, briefs), strict=True):
             _print(question, brief, flags)
@@ -54,16 +46,15 @@ def answer_each(path: Path, options: BriefOptions, flags: Mapping[str, Any]) -> 
 
 def _read_questions(path: Path) -> list[str]:
     from citebrief.brief.composing import checked_question
-    from citebrief.read.clean import clean, decode
+    from citebrief.read.clean import clean
+    from citebrief.read.lists import numbered_lines, read_text
 
-    questions, place = [], str(path)
-    try:
-        for number, line in enumerate(clean(decode(path.read_bytes())).split("\n"), 1):
-            place = f"{path}, line {number}"
-            if line.strip():
-                questions.append(checked_question(line))
-    except CitebriefError as error:
-        raise CitebriefError(f"{place}: {error}") from error
+    questions = []
+    for number, line in numbered_lines(clean(read_text(path))):
+        try:
+            questions.append(checked_question(line))
+        except CitebriefError as error:
+            raise CitebriefError(f"{path}, line {number}: {error}") from error
     if not questions:
         raise CitebriefError(f"{path} holds no questions. Write one on each line.")
     return questions
@@ -74,7 +65,7 @@ def _print(question: str, brief: Brief, flags: Mapping[str, Any]) -> None:
     from citebrief.cli.brief_output import print_sentences, print_sources
 
     if flags["as_json"]:
-        click.echo(json.dumps({"question": question} | as_dict(brief)).replace("\x7f", "\\u007f"))
+        print_json({"question": question} | as_dict(brief), indent=None)
     elif flags["markdown"]:
         click.echo(f"## {escaped(question)}\n\n{as_markdown(brief, flags['quotes'])}")
     else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
@@ -20,7 +19,8 @@ from citebrief.cli.options import (
     output_options,
     require_documents,
 )
-from citebrief.cli.terminal import counted, note, print_csv, print_json, printable, progress_display
+from citebrief.cli.terminal import counted, note, print_csv, print_json, progress_display
+from citebrief.strings import printable
 
 if TYPE_CHECKING:
     from citebrief.api import Filter, Index
@@ -70,18 +70,18 @@ def route(threshold: float, watch: bool, as_csv: bool, as_json: bool, **flags: A
             click.echo(printable(f"{document.id}: {_in_words(routes)}"))
     elif watch:
         for pair in routed:
-            click.echo(json.dumps(_record(*pair)).replace("\x7f", "\\u007f"))
+            print_json(_record(*pair), indent=None)
     else:
         print_json({"accuracy": router.accuracy, "documents": [_record(*pair) for pair in routed]})
 
 
 def _router(index: Index, threshold: float, flags: Mapping[str, Any]) -> tuple[Router, Collection[str]]:
     """The router, and the ids of the indexed documents that are its examples."""
-    from citebrief.organize.inputs import by_column, read_examples, read_queries
+    from citebrief.organize.inputs import by_column, read_examples, read_labels
     from citebrief.search.scope import id_of_path
 
     if flags["profiles"]:
-        profiles = read_queries(Path(flags["profiles"]).expanduser())
+        profiles = read_labels(Path(flags["profiles"]).expanduser())
         return index.router(
             profiles={label: words or label for label, words in profiles.items()}, threshold=threshold
         ), ()

@@ -8,8 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.cli.options import collection_options, current_index, filter_options, json_option, note_skipped
-from citebrief.cli.terminal import note, print_csv, print_json, printable, progress_display
+from citebrief.cli.options import (
+    collection_options,
+    current_index,
+    filter_options,
+    json_option,
+    note_skipped,
+    output_options,
+)
+from citebrief.cli.terminal import note, print_csv, print_json, progress_display
+from citebrief.strings import printable
 
 if TYPE_CHECKING:
     from citebrief.search import Hit
@@ -28,16 +36,15 @@ k_option = click.option("-k", "--k", type=click.IntRange(1), default=10, show_de
 @click.option("--bad", multiple=True, metavar="DOCUMENT", help="Fewer results like this one.")
 @click.option("--literal", is_flag=True, help="Take quotes, + and - as plain punctuation.")
 @click.option("--queries", metavar="FILE", help="In place of QUERY: run each query of a file, and print a TREC run.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@json_option
+@output_options
 def search(query: str | None, queries: str | None, as_csv: bool, as_json: bool, **flags: Any) -> None:
     """Find documents. QUERY may hold "a phrase", +required and -excluded words."""
     if query and (queries or (flags["like"] and Path(query).exists())):
         query, flags["paths"] = None, (query, *flags["paths"])
     if query is None and not queries and not flags["like"]:
         raise click.UsageError("Give a query, and a folder to search.")
-    if as_csv and (as_json or queries):
-        raise click.UsageError("--csv goes with neither --json nor --queries.")
+    if as_csv and queries:
+        raise click.UsageError("--csv does not go with --queries.")
     from citebrief.search.examples import feedback_from
     from citebrief.search.runs import read_queries, trec_lines
 

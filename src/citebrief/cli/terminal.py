@@ -4,7 +4,6 @@ import contextlib
 import csv
 import dataclasses
 import json
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,19 +13,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from citebrief.progress import Progress
+from citebrief.strings import printable
 
 if TYPE_CHECKING:
     import rich.status
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SPACES = re.compile("[\t-\r\x85\u2028\u2029 ]+")
 _QUIET_SECONDS = 0.4
 _BAR_WIDTH = 20
-
-
-def printable(text: str) -> str:
-    """Text on one line, with no code that a terminal would obey."""
-    return _CONTROLS.sub("\ufffd", _SPACES.sub(" ", text))
 
 
 def counted(number: int, noun: str) -> str:
@@ -38,9 +31,9 @@ def note(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
-def print_json(value: Any) -> None:
+def print_json(value: Any, indent: int | None = 2) -> None:
     """Dataclasses become objects. Control characters, as all others outside ASCII, become escapes."""
-    click.echo(json.dumps(value, indent=2, default=dataclasses.asdict).replace("\x7f", "\\u007f"))
+    click.echo(json.dumps(value, indent=indent, default=dataclasses.asdict).replace("\x7f", "\\u007f"))
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -62,8 +55,11 @@ class _StatusLine:
         self._started = time.monotonic()
         self._status: rich.status.Status | None = None
         self._drawn = (0.0, "")
+        self._closed = False
 
     def __call__(self, stage: str, done: int, total: int) -> None:
+        if self._closed:
+            return
         now, (drawn_at, drawn_stage) = time.monotonic(), self._drawn
         if total and (now < self._started + _QUIET_SECONDS or (stage == drawn_stage and now < drawn_at + 0.1)):
             return
@@ -85,6 +81,7 @@ class _StatusLine:
         self._status.update(Text(line))
 
     def close(self) -> None:
+        self._closed = True
         if self._status:
             self._status.stop()
 
@@ -93,7 +90,7 @@ class _StatusLine:
 def progress_display() -> Iterator[Progress]:
     """Progress on stderr: a line that erases itself in a terminal, and one line a slow stage in a log.
 
-    Leave the block before printing a result.
+    Leave the block before printing a result. Whatever is reported after that is not shown.
     """
     with contextlib.closing(_StatusLine()) as line:
         yield line

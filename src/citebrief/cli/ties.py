@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from citebrief.cli.options import collection_options, current_index, json_option, output_options
-from citebrief.cli.terminal import counted, note, print_csv, print_json, printable
+from citebrief.cli.terminal import counted, note, print_csv, print_json
+from citebrief.strings import printable
 
 
 @click.group()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from citebrief.documents import Document
 from citebrief.errors import CitebriefError
-from citebrief.evaluate.files import read_text
 from citebrief.evaluate.topics import Topic, TopicSet
+from citebrief.read.lists import read_text
 
 WORDS = 250
 TOPICS_FILE = re.compile(r"(duc200[567])_topics\.sgml", re.IGNORECASE)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from citebrief.evaluate.files import naming
+from citebrief.read.lists import naming
 
 PACKAGE = Path(__file__).parents[1]
 

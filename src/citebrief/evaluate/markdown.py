@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from citebrief.read.folders import printable
+from citebrief.strings import printable
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

@@ -6,8 +6,8 @@ from statistics import fmean
 from typing import Any
 
 from citebrief.errors import CitebriefError, require
-from citebrief.evaluate.files import naming
 from citebrief.evaluate.sweep import Sweep, Trial
+from citebrief.read.lists import naming
 
 STYLES = {"one-step": "o-", "iterative": "s--", "default": ":"}
 

@@ -1,8 +1,6 @@
 """The paper's models of how relevant each sentence is to the query."""
 
-import importlib
 import re
-import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -11,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from citebrief.brief import Relevance
+from citebrief.brief.relevance import Relevance, checked_scores
 from citebrief.errors import CitebriefError
 from citebrief.evaluate.case import Case, Text, cosine
 from citebrief.evaluate.topics import TopicSet
@@ -55,13 +53,7 @@ class RelevanceModels:
             raise CitebriefError(
                 f"Your relevance function raised {error!r} at {place.filename}:{place.lineno}."
             ) from error
-        try:
-            scores = np.asarray(returned, float)
-        except (TypeError, ValueError):
-            scores = np.array(np.nan)
-        if scores.shape != (len(sentences),) or not np.isfinite(scores).all():
-            raise CitebriefError("A relevance function must return one finite number for each sentence.")
-        return [float(score) for score in scores]
+        return [float(score) for score in checked_scores(returned, len(sentences))]
 
     @cached_property
     def _learned(self) -> Callable[[Sequence[str]], Matrix]:
@@ -85,20 +77,3 @@ class RelevanceModels:
         if not words:
             raise CitebriefError(f"{self._word2vec} has a vector for none of this set's words.")
         return {word: row for row, word in enumerate(words)}, matrix
-
-
-def import_relevance(name: str) -> Relevance:
-    """The function named as `module:function`. The module may lie in the current folder."""
-    module, _, function = name.partition(":")
-    if not (module and function):
-        raise CitebriefError(f"Name a relevance function as module:function, not {name!r}.")
-    sys.path.append(str(Path.cwd()))
-    try:
-        found: Relevance = getattr(importlib.import_module(module.removesuffix(".py")), function)
-    except (ImportError, AttributeError, SyntaxError, TypeError) as error:
-        raise CitebriefError(f"Cannot load the relevance function {name!r}: {error}.") from error
-    finally:
-        sys.path.pop()
-    if not callable(found):
-        raise CitebriefError(f"{name!r} is not a function.")
-    return found

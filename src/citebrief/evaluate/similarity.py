@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from citebrief.errors import CitebriefError
-from citebrief.evaluate.files import read_text
+from citebrief.read.lists import numbered_lines, read_text
 from citebrief.text import terms
 from citebrief.vectors.corpus import Matrix
 
@@ -36,7 +36,7 @@ class WordPairs:
     def __init__(self, path: Path) -> None:
         self.words: list[str] = []
         self.scores: list[float] = []
-        lines = [(n, line) for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip() and line[0] != "#"]
+        lines = [(n, line) for n, line in numbered_lines(read_text(path)) if line[0] != "#"]
         for number, line in lines:
             try:
                 first, second, text = re.split(r"\t" if "\t" in line else r"\s*,\s*|\s+", line.strip())

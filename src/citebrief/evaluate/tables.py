@@ -7,7 +7,7 @@ from citebrief.evaluate.markdown import table
 from citebrief.evaluate.rouge import METRICS, Score
 from citebrief.evaluate.summaries import Estimate, Results
 from citebrief.evaluate.wording import Wording
-from citebrief.read.folders import printable
+from citebrief.strings import printable
 
 MEASURES = [field.name for field in fields(Score)]
 SIGNIFICANT = 0.05

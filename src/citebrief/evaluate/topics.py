@@ -7,7 +7,7 @@ from typing import Any
 
 from citebrief.documents import Document
 from citebrief.errors import CitebriefError
-from citebrief.evaluate.files import read_records
+from citebrief.evaluate.records import read_records
 
 
 @dataclass(frozen=True)

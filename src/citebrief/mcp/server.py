@@ -18,6 +18,7 @@ from citebrief.api import Filter, Index
 from citebrief.brief.rendering import as_dict, as_markdown
 from citebrief.documents import count_files
 from citebrief.errors import CitebriefError
+from citebrief.strings import encodable
 
 LONGEST_PASSAGE = 20_000  # characters
 USUAL_PASSAGE = 4000
@@ -128,10 +129,5 @@ def _with_skipped(index: Index, **fields: Any) -> dict[str, Any]:
 
 
 def _result(fields: dict[str, Any], text: str | None = None) -> CallToolResult:
-    """A lone surrogate, which no transport can send, becomes a question mark."""
-    plain, text = (_sendable(t) for t in (json.dumps(fields, ensure_ascii=False), text or ""))
+    plain, text = encodable(json.dumps(fields, ensure_ascii=False)), encodable(text or "")
     return CallToolResult(content=[TextContent(text=text or plain)], structured_content=json.loads(plain))
-
-
-def _sendable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -2,7 +2,8 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from threading import Lock
 from typing import Any
 
@@ -22,9 +23,9 @@ class Bart:
         config = model.config()
         self.folder, self.kernel, self.device = model.folder, kernel, device
         self.embeddings, self.bias = model.array("embeddings"), model.array("bias")
-        self.encoder, self.projector, self.decoder = (
-            open_session(model.folder / f"{name}.onnx", device) for name in ("encoder", "memory", "decoder")
-        )
+        with ThreadPoolExecutor() as pool:  # a session packs its weights on one core
+            paths = [model.folder / f"{name}.onnx" for name in ("encoder", "memory", "decoder")]
+            self.encoder, self.projector, self.decoder = pool.map(partial(open_session, device=device), paths)
         self.start: int = config.get("bos_token_id", 0)
         self.end: int = config.get("eos_token_id", 2)
         self.opening: list[int] = [config.get("decoder_start_token_id") or self.end, self.start]

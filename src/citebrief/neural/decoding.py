@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from citebrief.neural.bart import Bart
+from citebrief.neural.bart import Bart, Floats, Tokens
 from citebrief.neural.drafts import draft
 
-Floats = NDArray[np.float32]
-Tokens = NDArray[np.int32]
 HIDDEN = np.float32(-3e4)  # masks a score, and fits in half precision
 CACHE_GROWTH = 32
 

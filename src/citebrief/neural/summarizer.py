@@ -106,12 +106,17 @@ def load_summarizer(model: str | None = None, progress: Progress = silent, devic
     return _resident.get((name, device), lambda: Summarizer(name, best_kernel(device), progress, device))
 
 
+def has_summarizer(model: str | None, device: str) -> bool:
+    """Whether it loads with no download or conversion."""
+    return is_converted(model or SUMMARIZER, "bart", best_kernel(device))
+
+
 def preload_summarizer(model: str | None, device: str) -> None:
     """Start loading a model that is already converted, while the caller reads its documents."""
 
     def load() -> None:
         with suppress(CitebriefError, OSError):  # the caller meets the same error when it asks for the model
-            if is_converted(model or SUMMARIZER, "bart", best_kernel(device)):
+            if has_summarizer(model, device):
                 load_summarizer(model, device=device)
 
     Thread(target=load).start()

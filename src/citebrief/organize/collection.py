@@ -10,6 +10,7 @@ from citebrief.organize.bags import Bags, stored_bags, weighed
 from citebrief.organize.landscape import Landscape
 from citebrief.search import Searcher
 from citebrief.text.ragged import Array
+from citebrief.vectors.rarity import smooth_idf
 
 
 class Collection:
@@ -29,9 +30,7 @@ class Collection:
     @cached_property
     def rarity(self) -> Array:
         """The inverse document frequency of each term, and then of an unknown one."""
-        frequency = np.append(self.snapshot.vocabulary.document_frequency, 0)
-        weights: Array = (1 + np.log((len(self.snapshot) + 1) / (frequency + 1))).astype(np.float32)
-        return weights
+        return smooth_idf(np.append(self.snapshot.vocabulary.document_frequency, 0), len(self.snapshot))
 
     def weighed(self, bags: Bags) -> csr_array:
         return weighed(bags, self.bags.keys, self.rarity)

@@ -10,7 +10,7 @@ from pathlib import Path
 from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
 from citebrief.read import Columns, discover, read_files
-from citebrief.read.clean import decode
+from citebrief.read.lists import read_text
 from citebrief.read.records import name_key
 
 Examples = dict[str, list[Document]]
@@ -66,9 +66,9 @@ def _without(document: Document, name: str, cell: str) -> Document:
     return document if text == document.text else Document(document.id, text, document.title)
 
 
-def read_queries(path: Path) -> dict[str, str]:
+def read_labels(path: Path) -> dict[str, str]:
     """Labels, each with its words or none: from lines of `label: words`, a table's rows, or a JSON object."""
-    text, suffix = decode(path.read_bytes()), path.suffix.lower()
+    text, suffix = read_text(path), path.suffix.lower()
     lines = [line for line in text.splitlines() if line.strip()]
     if "\0" in text:
         raise CitebriefError(f"{path} is not text. Save it as CSV, or as lines such as `billing: invoice refund`.")

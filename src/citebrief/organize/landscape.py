@@ -13,10 +13,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citebrief.organize.bags import Bags, holders, moved, scaled, unit, weighed
-from citebrief.search.space import Space, unit_rows
+from citebrief.search.space import Space
 from citebrief.store.learning import is_mixed
 from citebrief.text.ragged import Array, find_sorted
-from citebrief.vectors.geometry import whitening
+from citebrief.vectors.geometry import unit_rows, whitening
+from citebrief.vectors.rarity import smooth_idf
 
 LANDMARKS = 6000
 NEIGHBOURS = 10
@@ -44,7 +45,7 @@ class Landscape:
         self._bags, frequency = bags, holders(bags.counts)
         shared = np.flatnonzero(frequency >= (2 if len(bags) >= FEW else 1))
         self._keys = bags.keys[shared]
-        self._rarity = np.append(1 + np.log((len(bags) + 1) / (frequency[shared] + 1)), 0).astype(np.float32)
+        self._rarity = np.append(smooth_idf(frequency[shared], len(bags)), np.float32(0))
         self._word_vectors = np.zeros((len(shared), space.matrix.shape[1]), np.float32)
         learned = space.rows[shared] >= 0
         self._word_vectors[learned] = space.matrix[space.rows[shared][learned]]

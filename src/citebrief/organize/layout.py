@@ -4,8 +4,8 @@ import numpy as np
 
 from citebrief.organize.bags import membership
 from citebrief.organize.landscape import Landscape, principal_axes
-from citebrief.search.space import unit_rows
 from citebrief.text.ragged import Array
+from citebrief.vectors.geometry import unit_rows
 
 _STEPS = 200
 _ACROSS_THEMES = 0.1  # a link between themes pulls less, so that each colour has its own ground

@@ -14,6 +14,7 @@ from citebrief.organize.collection import collection_of
 from citebrief.organize.layout import lay_out
 from citebrief.organize.results import Cluster
 from citebrief.search import Searcher
+from citebrief.strings import encodable
 
 _PREVIEWS = 15_000_000  # characters in all
 _PREVIEW = 300, 2000  # characters of one document: in the largest collection, and in a small one
@@ -58,13 +59,12 @@ def _page(data: dict[str, Any]) -> str:
     body, style, script = (
         files("citebrief.organize").joinpath(f"map.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
-    # With no "<" in it, nothing can end the element. A lone surrogate could not be saved.
+    # With no "<" in it, nothing can end the element.
     payload = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    payload = payload.encode(errors="replace").decode()
     policy = (
         f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
     )
-    return body.format(policy=policy, style=style, payload=payload, script=script)
+    return body.format(policy=policy, style=style, payload=encodable(payload), script=script)
 
 
 def _hash(source: str) -> str:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citebrief.organize.bags import membership
-from citebrief.search.space import unit_rows
 from citebrief.text.ragged import Array
+from citebrief.vectors.geometry import unit_rows
 
 _CANDIDATES = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24, 30)
 _SAMPLE = 1500  # points on which the candidates are compared

@@ -89,13 +89,11 @@ def arrivals(before: Searcher, now: Searcher, where: Filter) -> list[Document]:
 def _including(searcher: Searcher, examples: Sequence[str | Document]) -> tuple[Searcher, Array]:
     """A searcher that also has, in memory, the examples that this one lacks; and the number of each example."""
     snapshot = searcher.snapshot
+    snapshot.numbers_of([example for example in examples if isinstance(example, str)])  # an id must be known
     numbers = snapshot.find([example if isinstance(example, str) else example.id for example in examples]).copy()
     outside: dict[tuple[str, str], list[int]] = defaultdict(list)
     for place, (example, number) in enumerate(zip(examples, numbers.tolist(), strict=True)):
-        if isinstance(example, str):
-            if number < 0:
-                snapshot.number_of(example)  # which says that there is none
-        elif number < 0 or snapshot.document(number) != example:
+        if isinstance(example, Document) and (number < 0 or snapshot.document(number) != example):
             outside[example.title, example.text].append(place)
     if not outside:
         return searcher, numbers

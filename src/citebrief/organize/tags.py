@@ -56,9 +56,13 @@ class Tagger:
         known, edges = self._collection.snapshot.vocabulary.find(phrases.names), np.arange(len(numbers) + 1)
         words = np.flatnonzero(phrases.sizes == 1)
         texts = phrases.texts[words]
-        words = np.lexsort((phrases.firsts[words], -self._scores(numbers, texts, known[phrases.terms[words, 0]]), texts))
+        words = np.lexsort(
+            (phrases.firsts[words], -self._scores(numbers, texts, known[phrases.terms[words, 0]]), texts)
+        )
         longer = self._set_phrases(phrases, known)
-        spans = zip(*(pairwise(phrases.texts[rows].searchsorted(edges).tolist()) for rows in (words, longer)), strict=True)
+        spans = zip(
+            *(pairwise(phrases.texts[rows].searchsorted(edges).tolist()) for rows in (words, longer)), strict=True
+        )
         for (first, last), (start, end) in spans:
             best, sets = words[first : min(last, first + LONGEST * max(k, 0))], longer[start:end]
             options = list(zip(sets.tolist(), phrases.terms[sets].tolist(), phrases.uses[sets].tolist(), strict=True))
@@ -66,7 +70,9 @@ class Tagger:
             taken: set[int] = set()
             for row, word in zip(best.tolist(), phrases.terms[best, 0].tolist(), strict=True):
                 if word not in taken and len(chosen) < k:
-                    usual = (o for o in options if word in o[1] and 2 * o[2] >= phrases.uses[row] and taken.isdisjoint(o[1]))
+                    usual = (
+                        o for o in options if word in o[1] and 2 * o[2] >= phrases.uses[row] and taken.isdisjoint(o[1])
+                    )
                     row, terms, _ = next(usual, (row, [word], 0))
                     taken.update(term for term in terms if term >= 0)
                     chosen.append(row)
@@ -80,7 +86,9 @@ class Tagger:
         cells = row_numbers(weights.indptr).astype(np.int64) * width + weights.indices
         own = np.append(weights.data, 0)[find_sorted(cells, texts * width + terms)] * (terms >= 0)
         rows, bounds = space.rows[terms], texts.searchsorted(np.arange(len(numbers) + 1))
-        for (first, last), (start, end) in zip(pairwise(bounds.tolist()), pairwise(weights.indptr.tolist()), strict=True):
+        for (first, last), (start, end) in zip(
+            pairwise(bounds.tolist()), pairwise(weights.indptr.tolist()), strict=True
+        ):
             if first < last:
                 direction = space.of_terms(weights.indices[start:end], weights.data[start:end])
                 fit[first:last] = space.matrix.take(rows[first:last], axis=0) @ direction
@@ -92,7 +100,8 @@ class Tagger:
         rows = np.flatnonzero(phrases.sizes > 1)
         codes = known[phrases.terms[rows, 0]] * len(self._collection.bags.keys) + known[phrases.terms[rows, 1]]
         rows = rows[(phrases.uses[rows] > 1) | ((phrases.sizes[rows] == 2) & (find_sorted(self._pairs, codes) >= 0))]
-        return rows[np.lexsort((phrases.firsts[rows], -phrases.uses[rows], -phrases.sizes[rows], phrases.texts[rows]))]
+        order = np.lexsort((phrases.firsts[rows], -phrases.uses[rows], -phrases.sizes[rows], phrases.texts[rows]))
+        return np.asarray(rows[order])
 
     @cached_property
     def _pairs(self) -> Array:

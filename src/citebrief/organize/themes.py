@@ -10,8 +10,8 @@ from citebrief.organize.landscape import LANDMARKS, Landscape
 from citebrief.organize.partition import choose_k, find_centres, refine
 from citebrief.organize.results import Cluster
 from citebrief.search import EVERYTHING, Filter, Searcher
-from citebrief.search.space import unit_rows
 from citebrief.text.ragged import Array
+from citebrief.vectors.geometry import unit_rows
 
 MOST_THEMES = 500
 LEFT_OVER = "(no words in common)"

@@ -65,7 +65,7 @@ def real_title(title: str) -> str:
     return "" if NO_TITLE.fullmatch(title.strip()) else title.strip()
 
 
-def ranges(numbers: Sequence[int], noun: str) -> str:
+def in_short(numbers: Sequence[int], noun: str) -> str:
     """Ascending numbers in short: "page 3", "pages 1-4, 9"."""
     runs: list[list[int]] = []
     for number in numbers:

@@ -7,7 +7,7 @@ from collections import Counter
 
 from citebrief.documents import Skipped
 from citebrief.read import grid
-from citebrief.read.clean import decode, ranges
+from citebrief.read.clean import decode, in_short
 from citebrief.read.model import Content, Found
 from citebrief.read.records import is_usual_name
 
@@ -27,7 +27,7 @@ def read(content: Content) -> Found:
     rows, unclosed = _rows(lines, separator)
     yield from grid.documents(content, rows, separator=separator)
     if unclosed:
-        yield Skipped(content.id, f"{ranges(unclosed, 'row')}: a quote is never closed, so the file may be cut short")
+        yield Skipped(content.id, f"{in_short(unclosed, 'row')}: a quote is never closed, so the file may be cut short")
 
 
 def _separator(lines: list[str], usual: str) -> str:

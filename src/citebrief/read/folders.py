@@ -12,6 +12,7 @@ from citebrief.documents import Skipped
 from citebrief.errors import CitebriefError
 from citebrief.read import limits
 from citebrief.read.model import Listing, SourceFile
+from citebrief.strings import printable_name
 
 HIDDEN_PREFIXES = (".", "~$")
 LOCK_SUFFIXES = (".lock", ".lck", ".laccdb", ".ldb", "~")
@@ -19,7 +20,6 @@ HOUSEKEEPING = frozenset(
     {"CVS", "_darcs", "__MACOSX", "__pycache__", "$RECYCLE.BIN", "System Volume Information", "@eaDir"}
     | {"Thumbs.db", "desktop.ini", "Desktop.ini", "Icon\r"}
 )
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def discover(root: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> Listing:
@@ -29,15 +29,10 @@ def discover(root: Path, include: Sequence[str] = (), exclude: Sequence[str] = (
         walk.start()
     except OSError as error:
         reason = "there is no such file or folder" if isinstance(error, FileNotFoundError) else cause(error)
-        raise CitebriefError(f"Cannot read {printable(str(root))}: {reason}.") from error
+        raise CitebriefError(f"Cannot read {printable_name(str(root))}: {reason}.") from error
     walk.listing.files.sort(key=attrgetter("id"))
     walk.listing.skipped.sort(key=attrgetter("path"))
     return walk.listing
-
-
-def printable(name: str) -> str:
-    """A name with its control characters, and its bytes that are not UTF-8, written as escapes."""
-    return name if name.isprintable() else UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], name)
 
 
 def cause(error: OSError) -> str:
@@ -62,7 +57,7 @@ class _Walk:
     def __init__(self, root: Path, include: re.Pattern[str] | None, exclude: re.Pattern[str] | None) -> None:
         self.root, self.include, self.exclude = Path(os.path.normpath(root.absolute())), include, exclude
         self.real_root = Path(os.path.realpath(root))
-        self.name = printable(self.root.name)
+        self.name = printable_name(self.root.name)
         self.listing = Listing()
 
     def start(self) -> None:
@@ -79,7 +74,7 @@ class _Walk:
             name = entry.name
             if name.startswith(HIDDEN_PREFIXES) or name.endswith(LOCK_SUFFIXES) or name in HOUSEKEEPING:
                 continue
-            inner = f"{relative}/{printable(name)}"
+            inner = f"{relative}/{printable_name(name)}"
             try:
                 if entry.is_symlink():
                     self.link(entry.path, inner)

@@ -7,8 +7,9 @@ from pathlib import Path
 from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
 from citebrief.read import limits
-from citebrief.read.folders import cause, printable
+from citebrief.read.folders import cause
 from citebrief.read.model import Columns, Content, Found, Reading, SourceFile
+from citebrief.strings import printable_name
 
 VERSION = 1  # raise it whenever a reader's output changes, and indexes will read their files again
 SUFFIXES = {
@@ -97,4 +98,4 @@ def read_content(content: Content) -> Found:
 
 
 def _one_line(error: Exception) -> str:
-    return printable(" ".join(str(error).split())[:400]) or type(error).__name__
+    return printable_name(" ".join(str(error).split())[:400]) or type(error).__name__

@@ -4,7 +4,7 @@ from io import BytesIO
 
 from citebrief.documents import Skipped
 from citebrief.read import limits, ocr
-from citebrief.read.clean import ranges
+from citebrief.read.clean import in_short
 from citebrief.read.layout import Page
 from citebrief.read.model import Content, Found, UnreadableError
 from citebrief.read.pages import paged_document
@@ -35,4 +35,4 @@ def read(content: Content) -> Found:
     blank = [page.number for page in pages if not page.lines]
     yield paged_document(content.id, pages)
     if 0 < len(blank) < len(pages):
-        yield Skipped(content.id, f"{ranges(blank, 'page')}: no text")
+        yield Skipped(content.id, f"{in_short(blank, 'page')}: no text")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from citebrief.documents import Skipped
 from citebrief.read import records
-from citebrief.read.clean import decode, one_line, ranges
+from citebrief.read.clean import decode, in_short, one_line
 from citebrief.read.model import Content, Found
 
 
@@ -24,7 +24,7 @@ def read(content: Content) -> Found:
     names = list(dict.fromkeys(name for row in rows.values() for name in row))
     yield from records.documents(content, records.Table(names, rows, unit="line"))
     if invalid:
-        yield Skipped(content.id, f"{ranges(invalid, 'line')}: not valid JSON, which must be one whole object a line")
+        yield Skipped(content.id, f"{in_short(invalid, 'line')}: not valid JSON, which must be one whole object a line")
 
 
 def _fields(value: object, name: str) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 from citebrief.documents import Skipped
 from citebrief.errors import CitebriefError
 from citebrief.read import limits, ocr
-from citebrief.read.clean import ranges, real_title
+from citebrief.read.clean import in_short, real_title
 from citebrief.read.dates import iso_date
 from citebrief.read.layout import Line, Page
 from citebrief.read.model import CUT_SHORT, LOCKED, Content, Found, UnreadableError
@@ -51,7 +51,7 @@ def read(content: Content) -> Found:
             limits.note_progress()
     yield paged_document(content.id, pages, real_title(title), iso_date(date))
     for reason, numbers in lost.items():
-        yield Skipped(content.id, f"{ranges(numbers, 'page')}: {reason}")
+        yield Skipped(content.id, f"{in_short(numbers, 'page')}: {reason}")
     if b"%%EOF" not in content.data[-4096:]:
         yield Skipped(content.id, CUT_SHORT)
 

@@ -1,7 +1,6 @@
 """Read many files at once, in processes whose crash or hang costs one file."""
 
 import contextlib
-import os
 import pickle
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from citebrief.machine import available_cores
+from citebrief.processes import module_command, start_child
 from citebrief.read import limits
 from citebrief.read.formats import READERS, failure, read_file, refusal, suffix_of
 from citebrief.read.model import Columns, Reading, SourceFile
@@ -24,7 +24,7 @@ SMALL_BYTES = 256 * 1024
 MAX_WORKERS = 8
 AHEAD_FILES = 256
 AHEAD_BYTES = 256 * limits.MEGABYTE
-WORKER_COMMAND = (sys.executable, "-P", "-m", "citebrief.read.worker")
+WORKER_COMMAND = module_command("citebrief.read.worker")
 
 
 def read_here(files: Sequence[SourceFile], columns: Columns) -> Iterator[Reading]:
@@ -50,10 +50,7 @@ def needs_worker(file: SourceFile) -> bool:
 
 
 class Pool:
-    """A thread and a process for each core, started on demand.
-
-    multiprocessing would run the caller's script again, and its pools lose every pending file when one worker dies.
-    """
+    """A thread and a process for each core, started on demand."""
 
     def __init__(self, columns: Columns) -> None:
         self._columns = columns
@@ -95,16 +92,9 @@ class Pool:
             if self._closed:
                 raise RuntimeError("reading was stopped")
             if threading.get_ident() not in self._workers:
-                self._workers[threading.get_ident()] = subprocess.Popen(
-                    [*WORKER_COMMAND, str(limits.MEMORY_BYTES)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-                    # Ctrl-C reaches the parent alone, which then ends its workers. Windows needs the second way.
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
+                command = [*WORKER_COMMAND, str(limits.MEMORY_BYTES)]
+                worker = start_child(command, subprocess.DEVNULL, OPENBLAS_NUM_THREADS="1")
+                self._workers[threading.get_ident()] = worker
             return self._workers[threading.get_ident()]
 
 

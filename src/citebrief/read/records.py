@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from citebrief.documents import Document, Place, Skipped
 from citebrief.read import limits
-from citebrief.read.clean import UniqueNames, clean, one_line, ranges
+from citebrief.read.clean import UniqueNames, clean, in_short, one_line
 from citebrief.read.dates import common_order, is_ambiguous, iso_date
 from citebrief.read.model import Columns, Content, Found
 from citebrief.read.plain import UNSPACED, paragraphs
@@ -87,12 +87,12 @@ def documents(content: Content, table: Table) -> Found:
         place = Place(0, f"{table.prefix}{table.unit} {number}")
         yield Document(doc_id, text, title or table.title, _metadata(row, roles, date), (place,))
     if blank:
-        yield Skipped(content.id, f"{table.prefix}{ranges(blank, table.unit)}: no text in {', '.join(roles.text)}")
+        yield Skipped(content.id, f"{table.prefix}{in_short(blank, table.unit)}: no text in {', '.join(roles.text)}")
     if undated:
         example = one_line(table.rows[undated[0]][roles.date])[:40]
         problem = "could be day first or month first" if is_ambiguous(example) else "is not a date"
         advice = f"read without a date, since {example!r} in {roles.date} {problem}: write dates as YYYY-MM-DD"
-        yield Skipped(content.id, f"{table.prefix}{ranges(undated, table.unit)}: {advice}")
+        yield Skipped(content.id, f"{table.prefix}{in_short(undated, table.unit)}: {advice}")
 
 
 def _label(name: str) -> str:

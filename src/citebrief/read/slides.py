@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from citebrief.documents import Skipped
-from citebrief.read.clean import Draft, ranges, squeeze
+from citebrief.read.clean import Draft, in_short, squeeze
 from citebrief.read.model import Content, Found
 from citebrief.read.package import Element, Package, local_name
 from citebrief.read.tables import looks_like_header, table_paragraphs
@@ -31,7 +31,7 @@ def read(content: Content) -> Found:
         draft.add("\n\n".join(paragraphs), f"slide {number}", number)
     yield draft.document(content.id, title, {"date": date})
     if blank:
-        yield Skipped(content.id, f"{ranges(blank, 'slide')}: no text")
+        yield Skipped(content.id, f"{in_short(blank, 'slide')}: no text")
 
 
 def _paragraphs(element: Element) -> Iterator[str]:

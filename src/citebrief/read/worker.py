@@ -4,14 +4,14 @@ import os
 import pickle
 import sys
 
+from citebrief.processes import reply_pipe
 from citebrief.read import limits
 from citebrief.read.formats import read_file
 
 
 def serve() -> None:
     """Answer each pickled request on stdin with a pickled reading."""
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a parser prints must not end up among the replies
+    replies = reply_pipe()
     limits.cap_memory(int(sys.argv[-1]))
     while True:
         try:

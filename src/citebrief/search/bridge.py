@@ -8,7 +8,7 @@ import numpy as np
 
 from citebrief.search.bm25 import K1, Level
 from citebrief.search.links import NO_MATCHES, Links, Matches, joined
-from citebrief.search.query import PART_WEIGHT, Query, idf, readings, stray_stop_words, weigh_as_typed
+from citebrief.search.query import PART_WEIGHT, Query, readings, stray_stop_words, weigh_as_typed
 from citebrief.search.results import Concept
 from citebrief.store.learning import is_mixed, main_languages
 from citebrief.store.snapshot import Snapshot
@@ -17,6 +17,7 @@ from citebrief.text.ragged import Array
 from citebrief.text.stems import UNSPACED_LANGUAGES, stop_words
 from citebrief.text.ties import uncovered
 from citebrief.text.words import Word, find_words, is_unspaced
+from citebrief.vectors.rarity import idf
 
 _OWN_LANGUAGE_ODDS = 20  # that a word is in the language of the rest of its query
 _FEW_PASSAGES = 30  # a language with fewer says little about which of its words are rare

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from citebrief.search.query import Query, idf
-from citebrief.search.space import unit_rows
+from citebrief.search.query import Query
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array
+from citebrief.vectors.geometry import unit_rows
+from citebrief.vectors.rarity import idf
 
 _TERMS = 40
 _GOOD, _BAD = 0.75, 0.25

@@ -7,9 +7,9 @@ import numpy as np
 from citebrief.search.bm25 import length_norms
 from citebrief.search.query import Query
 from citebrief.search.searcher import Searcher
-from citebrief.search.space import unit_rows
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, runs
+from citebrief.vectors.geometry import unit_rows
 
 _ROW_BITS = 6
 _EXCERPT = 2  # passages

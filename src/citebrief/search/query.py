@@ -14,6 +14,7 @@ from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array
 from citebrief.text.stems import name_terms, stop_words
 from citebrief.text.words import Word, find_words
+from citebrief.vectors.rarity import idf
 
 _OPERAND = re.compile(r'(?<![^\s(])([+-]?)(?:["“„«]([^"“”»]*)["“”»]|(\S+))')
 PART_WEIGHT = 0.5  # of "DEC" where the collection knows "DEC-0054", or of a character in a known pair
@@ -33,11 +34,6 @@ class Query:
     language: str | None = None  # that they were translated from
     required: Sequence[Phrase] = ()
     forbidden: Sequence[Phrase] = ()
-
-
-def idf(frequency: Array, size: int) -> Array:
-    weights: Array = np.log1p((size - np.minimum(frequency, size) + 0.5) / (frequency + 0.5))
-    return weights
 
 
 def parse_query(snapshot: Snapshot, text: str, operators: bool, weigh: Callable[[str], Query]) -> Query:

@@ -1,22 +1,19 @@
 """A file of queries in, a TREC run out."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from citebrief.errors import CitebriefError
-from citebrief.read.clean import decode
+from citebrief.read.lists import numbered_lines, read_text
 from citebrief.search.results import Hit
 
 
 def read_queries(path: Path) -> dict[str, str]:
     """One query a line: `id<TAB>text`, JSON with `id` (or `_id`) and `text`, or plain text, named by its line."""
     queries: dict[str, str] = {}
-    for number, line in enumerate(re.split(r"\r\n?|\n", decode(path.read_bytes())), 1):
-        if not line.strip():
-            continue
+    for number, line in numbered_lines(read_text(path)):
         name, text = str(number), line
         if line.lstrip().startswith("{"):
             try:

@@ -7,17 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from citebrief.search.query import idf, readings
+from citebrief.search.query import readings
 from citebrief.search.results import RelatedWord
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, find_sorted, offsets_of
 from citebrief.text.words import find_words
-
-
-def unit_rows(matrix: Array) -> Array:
-    """Rows of zeros stay as they are."""
-    scaled: Array = matrix / np.maximum(np.sqrt(np.einsum("...i,...i", matrix, matrix)), 1e-12)[..., None]
-    return scaled
+from citebrief.vectors.geometry import unit_rows
+from citebrief.vectors.rarity import idf
 
 
 class Space:

@@ -75,7 +75,7 @@ def encode(text: str) -> bytes:
 
 
 def pack_strings(name: str, strings: Iterable[str]) -> dict[str, Array]:
-    encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
+    encoded = list(map(encode, strings))
     return {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}.offsets": offsets_of(list(map(len, encoded)))}
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from citebrief.errors import CitebriefError
 from citebrief.read import Columns
-from citebrief.read.folders import printable
 from citebrief.store.manifest import Root, Settings
+from citebrief.strings import printable_name
 from citebrief.text.ties import checked
 
 
@@ -58,5 +58,5 @@ def _roots(remembered: Sequence[Root], paths: Sequence[Path], drop: Sequence[str
 
 def _free_name(path: Path, taken: set[str]) -> str:
     stem, suffix = (path.stem, path.suffix) if path.is_file() else (path.name, "")
-    names = (printable(f"{stem} ({number}){suffix}" if number > 1 else stem + suffix) for number in count(1))
+    names = (printable_name(f"{stem} ({number}){suffix}" if number > 1 else stem + suffix) for number in count(1))
     return next(name for name in names if name not in taken)

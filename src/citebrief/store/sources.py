@@ -11,10 +11,10 @@ from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress
 from citebrief.read import Listing, SourceFile, discover, read_files, reader_signature
-from citebrief.read.folders import printable
 from citebrief.store.arrays import encode
 from citebrief.store.manifest import Root, Settings, Source
 from citebrief.store.packing import Entry
+from citebrief.strings import printable_name
 
 Sources = Document | str | os.PathLike[str] | Iterable[Document | str | os.PathLike[str]]
 GIVEN = "given "  # opens the stamp of a Document that came from no file
@@ -104,7 +104,7 @@ def _list(root: Root, settings: Settings, remembered: bool) -> Listing:
     if remembered and root.identity and not path.exists():
         raise _gone(root, "is missing")
     listing = discover(path, settings.include, settings.exclude)
-    plain = printable(path.name)
+    plain = printable_name(path.name)
     if plain == root.name:
         return listing
     return Listing(

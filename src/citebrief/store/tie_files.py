@@ -1,21 +1,19 @@
 """Files of tie words: tables with language codes in the header, and bilingual dictionaries as they are published."""
 
 import csv
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Iterator
 from itertools import product
 from os import PathLike
 from pathlib import Path
 
 from citebrief.errors import CitebriefError
-from citebrief.read.clean import decode
+from citebrief.read.limits import MEGABYTE
+from citebrief.read.lists import numbered_lines, read_text
 from citebrief.text.stopwords import STOP_WORDS
 from citebrief.text.ties import Tie
 
-_LARGEST = 100_000_000  # bytes
+_LARGEST = 100 * MEGABYTE
 _CODE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2,4})?", re.IGNORECASE)
 _NAMED_PAIR = re.compile(r"(?<![a-z])([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
 _CEDICT = re.compile(r"(\S+) (\S+) \[[^\]]*\] /(.*)/")
@@ -27,15 +25,15 @@ Line = tuple[int, str]
 def read_ties(file: str | PathLike[str]) -> list[Tie]:
     """The ties of a file. A line that cannot be read is an error that names it."""
     path = Path(file).expanduser()
-    numbered = list(enumerate(io.StringIO(_text(path), newline=None).read().split("\n"), 1))
-    lines = [(number, line) for number, line in numbered if line.strip() and not line.startswith("#")]
+    numbered = numbered_lines(read_text(path, _LARGEST))
+    lines = [(number, line) for number, line in numbered if not line.startswith("#")]
     if not lines:
         raise CitebriefError(f"{path} holds no ties.")
     if _CEDICT.match(lines[0][1]):
         return list(_cedict(path, lines))
     separator = next((sign for sign in (" :: ", "\t", ";", ",") if sign in lines[0][1]), " ")
     header = [_CODE.fullmatch(cell) for cell in _cells(lines[0][1].strip().rstrip(separator), separator)]
-    named = _NAMED_PAIR.search(path.name) or _NAMED_PAIR.search(numbered[0][1] if lines[0][0] > 1 else "")
+    named = _NAMED_PAIR.search(path.name) or _NAMED_PAIR.search(numbered[0][1] if numbered[0] != lines[0] else "")
     codes = [cell[1].lower() for cell in header if cell]
     # A dictionary may open with two short words, such as "of" and "de".
     expected = {*STOP_WORDS, *map(str.lower, named.groups())} if named else set(codes)
@@ -47,19 +45,6 @@ def read_ties(file: str | PathLike[str]) -> list[Tie]:
             "A dictionary with no header needs them in its name, such as en-es.txt."
         )
     return list(_dictionary(path, [named[1].lower(), named[2].lower()], lines, separator))
-
-
-def _text(path: Path) -> str:
-    try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise CitebriefError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
-    if len(data) > _LARGEST:
-        raise CitebriefError(f"{path} holds more than {_LARGEST // 1_000_000} MB. Use a shorter list of ties.")
-    if data.startswith(b"PK\x03\x04"):
-        raise CitebriefError(f"{path} is a workbook or an archive. Save the ties as CSV, or unpack them.")
-    return decode(data) if data else ""
 
 
 def _cells(line: str, separator: str) -> list[str]:

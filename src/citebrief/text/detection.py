@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 import regex
 
+from citebrief.strings import encodable
 from citebrief.text.characters import Characters, Tokens
 from citebrief.text.ragged import Array, row_numbers
 from citebrief.text.stopwords import STOP_WORDS
@@ -118,6 +119,6 @@ def _identify(text: str, tally: Array) -> str | None:
     with _DETECTOR_LOCK:
         import py3langid
 
-        ranking = py3langid.rank(text.encode(errors="ignore").decode())
+        ranking = py3langid.rank(encodable(text))
     code: str = next(code for code, _ in ranking if len(code) == 2)
     return {"nb": "no", "nn": "no"}.get(code, code)

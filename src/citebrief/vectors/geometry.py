@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from citebrief.text.ragged import Array
 from citebrief.vectors.corpus import Matrix
 
 STEPS = 3  # times that the default takes the one-step law, in each window
@@ -21,10 +22,15 @@ def starting_vectors(stems: Sequence[str], dimension: int) -> Matrix:
     return vectors
 
 
+def unit_rows(vectors: Array, out: Array | None = None) -> Array:
+    """Each row at length 1. A row of zeros stays so."""
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    return np.asarray(np.divide(vectors, np.maximum(lengths, 1e-12)[..., None], out=out))
+
+
 def normalise(vectors: Matrix) -> Matrix:
-    """Scale each row to length 1, in place. A row of zeros stays so."""
-    vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-12)[:, None]
-    return vectors
+    """The same, in place."""
+    return unit_rows(vectors, out=vectors)
 
 
 def whitening(vectors: Matrix, strength: float = 1.0) -> Matrix:

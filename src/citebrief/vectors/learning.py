@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from citebrief.machine import available_cores
 from citebrief.vectors.corpus import Corpus, Integers, Matrix, Stream, gather
@@ -38,6 +37,8 @@ def learn_by_rank(corpus: Corpus, dimension: int) -> Matrix:
     if not corpus.size:
         return matrix
     # SciPy loads here, in one thread, and not with the package.
+    from threadpoolctl import threadpool_limits
+
     from citebrief.vectors.passages import learn_from_passages
     from citebrief.vectors.windows import learn_from_neighbours
 

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from citebrief.text.ragged import ranges
+from citebrief.text.ragged import offsets_of, ranges
 from citebrief.vectors.corpus import Corpus, Integers, Matrix
 from citebrief.vectors.geometry import STEPS, normalise, whitening
+from citebrief.vectors.rarity import idf
 
 PASSAGE = 200  # stems at most
 MOST_STEMS = 2_000_000  # a larger corpus is sampled
@@ -26,13 +27,12 @@ def learn_from_passages(corpus: Corpus, start: Matrix) -> Matrix:
 def _passage_weights(corpus: Corpus) -> csr_array:
     """A unit TF-IDF row for each passage. With it as `P`, the desired dot products are `P.T @ P`."""
     words, lengths = sample_passages(corpus)
-    pointers = np.insert(np.cumsum(lengths), 0, 0).astype(np.int32)
+    pointers = offsets_of(lengths).astype(np.int32)
     weights = csr_array((np.ones(len(words), np.float32), words, pointers), shape=(len(lengths), corpus.size + 1))
     weights = weights.tocsc()[:, :-1]
     weights.sum_duplicates()
     holders = np.diff(weights.indptr)
-    rarity = np.log1p((len(lengths) - holders + 0.5) / (holders + 0.5))
-    values = np.log1p(weights.data) * np.repeat(rarity, holders)
+    values = np.log1p(weights.data) * np.repeat(idf(holders, len(lengths)), holders)
     norms = np.sqrt(np.bincount(weights.indices, values**2))
     weights.data = (values / norms[weights.indices]).astype(np.float32)
     return weights.tocsr()
@@ -42,7 +42,7 @@ def sample_passages(corpus: Corpus) -> tuple[Integers, Integers]:
     """The joined words and the lengths of passages, chosen and ordered by their content alone."""
     parts = -(-corpus.lengths // PASSAGE)
     document = np.repeat(np.arange(len(parts)), parts)
-    part = np.arange(len(document)) - (np.cumsum(parts) - parts)[document]
+    part = ranges(np.zeros_like(parts), parts)
     first, last = (corpus.lengths[document] * edge // parts[document] for edge in (part, part + 1))
     starts, lengths = corpus.starts[document] + first, last - first
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array, vstack
 
+from citebrief.text.ragged import run_bounds
 from citebrief.vectors.corpus import REACH, Corpus, Integers, Matrix
 from citebrief.vectors.geometry import STEPS, normalise, whitening
 from citebrief.workers import current_cluster
@@ -38,7 +39,7 @@ class Windows:
         A pair seen `n` times where chance gives `e` gets `(n - e) / (n + PRIOR)`, or nothing if that is negative.
         """
         keys = self._pairs(band)
-        firsts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+        firsts = run_bounds(keys)
         seen = np.diff(firsts).astype(np.float32)
         keys = keys[firsts[:-1]]
         rows, columns = keys >> 16, keys & 0xFFFF

@@ -8,22 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from citebrief.errors import CitebriefError
+from citebrief.read.lists import naming
 from citebrief.vectors.corpus import Matrix
 
 
 def write_word2vec(path: str | Path, words: Sequence[str], matrix: Matrix) -> None:
     """Write one vector a word: in the binary format if the name ends in `.bin`, and as text otherwise."""
-    path = Path(path)
+    path = Path(path).expanduser()
     binary = path.suffix.lower() == ".bin"
     numbers = " ".join(["%.6g"] * matrix.shape[1])
-    try:
-        with path.open("wb") as file:
-            file.write(f"{len(words)} {matrix.shape[1]}\n".encode())
-            for word, row in zip(words, matrix, strict=True):
-                values = row.astype("<f4").tobytes() if binary else (numbers % tuple(row.tolist())).encode()
-                file.write("_".join(word.split()).encode() + b" " + values + b"\n")  # a space would end the word
-    except OSError as error:
-        raise CitebriefError(f"Cannot write {path}: {error.strerror}.") from error
+    with naming("write", path), path.open("wb") as file:
+        file.write(f"{len(words)} {matrix.shape[1]}\n".encode())
+        for word, row in zip(words, matrix, strict=True):
+            values = row.astype("<f4").tobytes() if binary else (numbers % tuple(row.tolist())).encode()
+            file.write("_".join(word.split()).encode() + b" " + values + b"\n")  # a space would end the word
 
 
 def read_word2vec(path: Path, wanted: Container[str]) -> tuple[list[str], Matrix]:

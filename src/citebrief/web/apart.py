@@ -2,12 +2,12 @@
 
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from citebrief.errors import CitebriefError
+from citebrief.processes import module_command, reply_pipe, start_child
 from citebrief.progress import Progress, silent
 
 Result = TypeVar("Result")
@@ -15,13 +15,7 @@ Result = TypeVar("Result")
 
 def run_apart(task: Callable[[Progress], Result], name: str, progress: Progress = silent) -> Result:
     """The task's result. It is stopped if `progress` raises. `name` says what failed, should it crash."""
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        start_new_session=True,  # Ctrl-C reaches the server alone
-    ) as child:
+    with start_child(module_command(__name__)) as child:
         assert child.stdin and child.stdout
         try:
             with child.stdin:
@@ -39,8 +33,7 @@ def run_apart(task: Callable[[Progress], Result], name: str, progress: Progress 
 
 
 def _work() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not end up among the replies
+    replies = reply_pipe()
 
     def reply(kind: str, value: Any) -> None:
         try:
