@@ -7,11 +7,12 @@ import numpy as np
 from citebrief.search.query import Phrase
 from citebrief.store.learning import is_mixed
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.ragged import Array, find_sorted, ranges
+from citebrief.text.ragged import Array, find_sorted
 from citebrief.text.stems import UNSPACED_LANGUAGES
 
 Level = Literal["document", "passage"]
 K1, B = 1.5, 0.65
+_SAMPLING = 64
 _GRAMS_IN_A_TERM = 4.5  # characters and pairs, for each term of the same text in English
 
 
@@ -35,6 +36,7 @@ class Bm25:
         lengths = snapshot.joined(f"{level}.lengths", np.int32)
         all_norms = length_norms(_evened(snapshot, level) if is_mixed(snapshot.languages) else lengths)
         firsts = snapshot.first_documents if level == "document" else snapshot.first_passages
+        self._size = len(all_norms)
         self._postings = [
             (numbers, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], norms)
             for segment, numbers, norms in zip(
@@ -44,19 +46,19 @@ class Bm25:
 
     def scores(self, terms: Array, weights: Array, senses: Array | None = None) -> Array:
         """The score of every document or passage. The weights include the terms' IDF."""
-        parts = []
+        scores, first = np.zeros(self._size), 0
         for numbers, offsets, all_rows, all_counts, norms in self._postings:
-            local = numbers.searchsorted(terms)
             # A term that the segment lacks has an empty range.
-            starts = offsets[local]
-            lengths = offsets[numbers.searchsorted(terms, "right")] - starts
-            cells = ranges(starts, lengths)
-            rows, counts = all_rows[cells].astype(np.intp), all_counts[cells].astype(np.float32)
-            gains = weights.repeat(lengths) * (counts / (counts + norms[rows]))
+            starts, ends = (offsets[numbers.searchsorted(terms, side)] for side in ("left", "right"))
+            spans, lengths = list(map(slice, starts.tolist(), ends.tolist())), ends - starts
+            rows = np.concatenate([all_rows[:0], *(all_rows[span] for span in spans)], dtype=np.intp)
+            counts = np.concatenate([all_counts[:0], *(all_counts[span] for span in spans)], dtype=np.float32)
+            gains = weights.repeat(lengths) * (counts / (counts + norms.take(rows)))
             if senses is not None:
                 rows, gains = _best_of_each_sense(rows, gains, senses.repeat(lengths))
-            parts.append(np.bincount(rows, gains, len(norms)).astype(float, copy=False))
-        return parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0), *parts])
+            np.add.at(scores[first:], rows, gains)
+            first += len(norms)
+        return scores
 
 
 def _best_of_each_sense(rows: Array, gains: Array, senses: Array) -> tuple[Array, Array]:
@@ -70,7 +72,10 @@ def _best_of_each_sense(rows: Array, gains: Array, senses: Array) -> tuple[Array
 
 def best(scores: Array, k: int, order: Array) -> Array:
     """The positions of the k highest scores above zero, best first. `order` settles draws."""
-    found = (scores > 0).nonzero()[0]
+    # The k-th best of a sample is a floor for the k-th best of all, and spares a partition of them all.
+    sample = scores[::_SAMPLING]
+    floor = np.partition(sample, -k)[-k] if len(sample) > 4 * k > 0 else 0
+    found = (scores >= floor if floor > 0 else scores > 0).nonzero()[0]
     if len(found) > k > 0:
         values = scores[found]
         found = found[values >= np.partition(values, -k)[-k]]

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.ragged import Array, runs
+from citebrief.text.ragged import Array, find_sorted, runs
 
 
 class Copies:
@@ -19,9 +19,8 @@ class Copies:
     @cached_property
     def _members(self) -> Array:
         """Documents that have a copy, grouped. The shortest id leads, as "plan.txt" does "plan (copy).txt"."""
-        order = self.digests.argsort()
-        sizes = runs(self.digests[order])[1]
-        members = order[(sizes > 1).repeat(sizes)]
+        digests, sizes = runs(np.sort(self.digests))
+        members = np.flatnonzero(find_sorted(digests[sizes > 1], self.digests) >= 0)
         ids = [self._snapshot.doc_id(number) for number in members.tolist()]
         members = members[sorted(range(len(ids)), key=lambda i: (len(ids[i]), ids[i]))]
         return members[self.digests[members].argsort(kind="stable")]
