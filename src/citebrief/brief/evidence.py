@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from citebrief.brief.question import Question
 from citebrief.brief.statements import Statement, statements_in
 from citebrief.search import Filter, Passage, Searcher
-from citebrief.store.learning import main_languages
 from citebrief.text import terms
 from citebrief.text.sentences import Span
 
 LEAST_PASSAGES = 30
 WORDS_PER_PASSAGE = 10
-FROM_EACH_LANGUAGE = 4
+FROM_EACH_LANGUAGE = 4  # also where the largest language would fill the list
 FEW_DOCUMENTS = 20
 REACH = 500  # characters around a passage: enough to finish its sentences and to see what they refer to
 
@@ -61,12 +60,7 @@ def retrieve(question: Question, searcher: Searcher, where: Filter, words: int) 
     wanted = max(LEAST_PASSAGES, words // WORDS_PER_PASSAGE)
     if question.is_broad:
         return searcher.all_passages(where, 4 * wanted)
-    found = searcher.passages(question.subject, wanted, where)
-    if len(languages := main_languages(searcher.snapshot.languages)) > 1 and not where.language:
-        # The question's own language tends to fill the list.
-        for language in languages:
-            own = searcher.passages(question.subject, FROM_EACH_LANGUAGE, replace(where, language=language))
-            found += [passage for passage in own if passage not in found]
+    found = searcher.passages(question.subject, wanted, where, FROM_EACH_LANGUAGE)
     if len(found) < wanted and searcher.count_documents(where) <= FEW_DOCUMENTS:
         # There is room for text that answers in other words than the question's.
         taken = {(passage.doc_id, passage.start) for passage in found}

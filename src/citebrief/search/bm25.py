@@ -1,5 +1,7 @@
 """BM25 (Robertson and Zaragoza, 2009) over documents or passages, and the search for phrases."""
 
+from collections import defaultdict
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from citebrief.search.query import Phrase
 from citebrief.store.learning import is_mixed
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.ragged import Array, find_sorted
+from citebrief.text.ragged import Array, find_sorted, offsets_of
 from citebrief.text.stems import UNSPACED_LANGUAGES
 
 Level = Literal["document", "passage"]
@@ -37,37 +39,43 @@ class Bm25:
         all_norms = length_norms(_evened(snapshot, level) if is_mixed(snapshot.languages) else lengths)
         firsts = snapshot.first_documents if level == "document" else snapshot.first_passages
         self._size = len(all_norms)
+        norms = np.split(all_norms, firsts[1:-1])
         self._postings = [
-            (numbers, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], norms)
-            for segment, numbers, norms in zip(
-                snapshot.segments, snapshot.vocabulary.numbers, np.split(all_norms, firsts[1:-1]), strict=False
+            (first, numbers, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], own)
+            for first, segment, numbers, own in zip(
+                firsts, snapshot.segments, snapshot.vocabulary.numbers, norms, strict=False
             )
         ]
 
     def scores(self, terms: Array, weights: Array, senses: Array | None = None) -> Array:
         """The score of every document or passage. The weights include the terms' IDF."""
-        scores, first = np.zeros(self._size), 0
-        for numbers, offsets, all_rows, all_counts, norms in self._postings:
-            # A term that the segment lacks has an empty range.
-            starts, ends = (offsets[numbers.searchsorted(terms, side)] for side in ("left", "right"))
+        scores = np.zeros(self._size)
+        for first, numbers, offsets, all_rows, all_counts, norms in self._postings:
+            local = find_sorted(numbers, terms)
+            held = (local >= 0).nonzero()[0]
+            if not len(held):
+                continue
+            starts, ends = offsets[local[held]], offsets[local[held] + 1]
             spans, lengths = list(map(slice, starts.tolist(), ends.tolist())), ends - starts
-            rows = np.concatenate([all_rows[:0], *(all_rows[span] for span in spans)], dtype=np.intp)
-            counts = np.concatenate([all_counts[:0], *(all_counts[span] for span in spans)], dtype=np.float32)
-            gains = weights.repeat(lengths) * (counts / (counts + norms.take(rows)))
+            rows = np.concatenate([all_rows[span] for span in spans], dtype=np.intp)
+            counts = np.concatenate([all_counts[span] for span in spans], dtype=np.float32)
+            gains = weights[held].repeat(lengths) * (counts / (counts + norms.take(rows)))
             if senses is not None:
-                rows, gains = _best_of_each_sense(rows, gains, senses.repeat(lengths))
+                _keep_best_of_each_sense(rows, gains, senses[held], lengths, len(norms))
             np.add.at(scores[first:], rows, gains)
-            first += len(norms)
         return scores
 
 
-def _best_of_each_sense(rows: Array, gains: Array, senses: Array) -> tuple[Array, Array]:
-    """A text that has several translations of one word still has only that word."""
-    size = senses.max(initial=0) + 1
-    pairs, cells = np.unique(rows * size + senses, return_inverse=True)
-    most = np.zeros(len(pairs))
-    np.maximum.at(most, cells, gains)
-    return pairs // size, most
+def _keep_best_of_each_sense(rows: Array, gains: Array, senses: Array, lengths: Array, size: int) -> None:
+    """A text that has several translations of one word still has only that word. The gains come to add up to that."""
+    spans: dict[int, list[slice]] = defaultdict(list)
+    for sense, bounds in zip(senses.tolist(), pairwise(offsets_of(lengths).tolist()), strict=True):
+        spans[sense].append(slice(*bounds))
+    for rivals in (rivals for rivals in spans.values() if len(rivals) > 1):
+        most = np.zeros(size)
+        for span in rivals:
+            gains[span] = np.maximum(gains[span] - most[rows[span]], 0)
+            most[rows[span]] += gains[span]
 
 
 def best(scores: Array, k: int, order: Array) -> Array:

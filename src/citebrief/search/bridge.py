@@ -42,6 +42,7 @@ class Bridge:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._links, self._codes = snapshot, Links(snapshot), list(snapshot.languages)
         self.needed = is_mixed(snapshot.languages) or bool(self._codes and snapshot.manifest.settings.ties)
+        self._last: tuple[str, Translation] | None = None
 
     def language_of(self, words: Sequence[str]) -> str:
         """By stop words and script, and failing those by which languages of the collection use the words."""
@@ -79,7 +80,7 @@ class Bridge:
             is_familiar = np.count_nonzero(table[:1] >= 0) > len(words) / 2  # which saves asking for its language
             if is_familiar or not self._crosses(self.language_of(texts)):
                 return Query(text, *weigh_as_typed(self._snapshot, words, table))
-        found = self.translate(words)
+        found = self._translated(text)
         columns, terms, strengths = found.matches
         shares = np.full(len(found.words), PART_WEIGHT)
         shares[uncovered(found.words)] = 1
@@ -103,7 +104,7 @@ class Bridge:
         )
 
     def concepts(self, text: str, language: str) -> list[Concept]:
-        found = self.translate(list(find_words(text)))
+        found = self._translated(text)
         columns, terms, strengths = found.matches
         names, weights = self._snapshot.vocabulary.terms(terms), strengths * self._rarity(found, "passage")
         concepts = []
@@ -114,6 +115,13 @@ class Bridge:
         if language not in UNSPACED_LANGUAGES:
             concepts = _without_spare_grams(found.words, concepts)
         return list({concept.word: concept for concept in concepts}.values())
+
+    def _translated(self, text: str) -> Translation:
+        """The last is kept, since a brief asks for it many times."""
+        last = self._last
+        if last is None or last[0] != text:
+            last = self._last = text, self.translate(list(find_words(text)))
+        return last[1]
 
     def _crosses(self, language: str) -> bool:
         return self.needed or language not in main_languages(self._snapshot.languages)

@@ -60,11 +60,15 @@ class Links:
 
     def look_alikes(self, words: Sequence[Word], language: str, homes: Array) -> Iterator[Matches]:
         """The stem that is spelled most like each word, in each language but the query's and the word's own."""
-        for code in [code for code in self._snapshot.languages if code != language]:
-            from citebrief.vectors.spelling import letter_grams, likeness
+        others = [code for code in self._snapshot.languages if code != language]
+        if not others:
+            return
+        from citebrief.vectors.spelling import letter_grams, likeness
 
+        grams = letter_grams(stem_words([word.text for word in words], language))
+        for code in others:
             terms, spellings = self._spellings(code)
-            scores = likeness(letter_grams(stem_words([word.text for word in words], language)), spellings)
+            scores = likeness(grams, spellings)
             best = scores.max(axis=1)
             found = Matches(np.arange(len(words)), terms[scores.argmax(axis=1)], np.where(best > _SAME, 1, best**2))
             yield found.take((best > _ALIKE) & (homes != code.encode()))

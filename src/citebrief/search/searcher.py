@@ -16,6 +16,7 @@ from citebrief.search.results import Concept, Passage
 from citebrief.search.rows import RowIds
 from citebrief.search.scope import scope_of
 from citebrief.search.space import Space
+from citebrief.store.learning import is_mixed, main_languages
 from citebrief.store.memory import snapshot_of
 from citebrief.store.snapshot import Snapshot
 from citebrief.store.sources import Sources
@@ -90,14 +91,19 @@ class Searcher:
         """Each distinct content word of the text, with the stems of `language` that stand for it."""
         return self.bridge.concepts(text, language)
 
-    def passages(self, query: str, k: int, where: Filter = EVERYTHING) -> list[Passage]:
-        """The best passages for a question. A document may give several, and its copies give none."""
+    def passages(self, query: str, k: int, where: Filter = EVERYTHING, of_each_language: int = 0) -> list[Passage]:
+        """The best passages for a question, then each language's. A document may give several, and its copies none."""
         parsed = self.parse(query)
-        scores = (
-            self.passage_bm25.scores(parsed.terms, parsed.passage_weights, parsed.senses) * self.scope(where).quotable
-        )
-        numbers = best(scores, k, self.passage_order)
-        return [self._passage(number, float(scores[number])) for number in numbers.tolist()]
+        scores = self.passage_bm25.scores(parsed.terms, parsed.passage_weights, parsed.senses)
+        scores *= self.scope(where).quotable
+        numbers = best(scores, k, self.passage_order).tolist()
+        if of_each_language and is_mixed(self.snapshot.languages):
+            found = (scores > 0).nonzero()[0]
+            spoken = self.snapshot.passage_languages.view("<u2")[found]
+            for code in np.array(main_languages(self.snapshot.languages), "S2").view("<u2"):
+                own = found[spoken == code]
+                numbers += own[best(scores[own], of_each_language, self.passage_order[own])].tolist()
+        return [self._passage(number, float(scores[number])) for number in dict.fromkeys(numbers)]
 
     def all_passages(self, where: Filter = EVERYTHING, most: int | None = None) -> list[Passage]:
         """Passages spread evenly over the collection, in an order that does not depend on how it was indexed."""

@@ -38,12 +38,17 @@ class Corpus:
         return len(self.terms)
 
 
+def count_terms(streams: Sequence[Stream], size: int) -> Integers:
+    counts = np.zeros(size, np.int64)
+    for stream in streams:
+        np.add.at(counts, stream.terms, 1)
+    return counts
+
+
 def gather(streams: Sequence[Stream], vocabulary: Sequence[str], least: int = 1) -> Corpus:
     """Join the shards, keeping the commonest words that occur at least `least` times."""
     streams = [stream for stream in streams if len(stream.terms)]
-    counts = np.zeros(len(vocabulary), np.int64)
-    for stream in streams:
-        np.add.at(counts, stream.terms, 1)
+    counts = count_terms(streams, len(vocabulary))
     if len(counts) > MOST_WORDS:  # words that tie at the limit go together
         least = max(least, int(np.sort(counts)[-MOST_WORDS - 1]) + 1)
     alphabetical = np.array(sorted(np.flatnonzero(counts >= least).tolist(), key=vocabulary.__getitem__), np.intp)

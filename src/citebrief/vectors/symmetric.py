@@ -11,7 +11,7 @@ from citebrief.text.ragged import offsets_of, ranges
 from citebrief.text.segmenting import Segmenter
 from citebrief.text.stems import UNSPACED_LANGUAGES
 from citebrief.vectors.alignment import Language, Links, align
-from citebrief.vectors.corpus import Integers, Stream, gather
+from citebrief.vectors.corpus import Integers, Stream, count_terms, gather
 from citebrief.vectors.geometry import normalise
 from citebrief.vectors.learning import WordVectors, learn
 
@@ -58,20 +58,15 @@ def learn_symmetric(
     return _one_space(list(chain(*passages.values())), vocabulary, groups.leaders), tables
 
 
-def _counts(streams: Sequence[Stream]) -> Integers:
-    return np.bincount(np.concatenate([stream.terms for stream in streams]))
-
-
 def _segmented(streams: Sequence[Stream], vocabulary: Sequence[str]) -> list[Stream]:
     """The text as words. Otherwise a word's characters, and the pairs that straddle it, would be its rivals."""
-    counts = _counts(streams)
-    segmenter = Segmenter([term[3:] for term in vocabulary[: len(counts)]], counts)
+    segmenter = Segmenter([term[3:] for term in vocabulary], count_terms(streams, len(vocabulary)))
     masks = (segmenter.words(stream.terms) for stream in streams)
     return [Stream(s.terms[mask], offsets_of(mask)[s.starts]) for s, mask in zip(streams, masks, strict=True)]
 
 
 def _compounds(streams: Sequence[Stream], vocabulary: Sequence[str]) -> dict[int, list[int]]:
-    counts = _counts(streams)
+    counts = count_terms(streams, len(vocabulary))
     terms = {vocabulary[term][3:]: term for term in np.flatnonzero(counts).tolist()}
     found = split_compounds({stem: int(counts[term]) for stem, term in terms.items()})
     return {terms[stem]: [terms[part] for part in parts] for stem, parts in found.items()}
