@@ -34,10 +34,11 @@ class Cluster:
         job = None
         running: deque[Any] = deque()
         counted, threads = -1.0, 1
-        for item in items:
+        for number, item in enumerate(items):
             # A task, and not scattered data: Dask can make only a task again when its worker dies.
             job = job or self._submit(_Job, _version(), dumps(prepare))
-            running.append(self._submit(_run, job, dumps(item)))
+            # Left alone, Dask runs tasks that come together in any order, and the one that is awaited may be last.
+            running.append(self._submit(_run, job, dumps(item), priority=-number))
             if time.monotonic() > counted + 1:  # workers come and go
                 counted, threads = time.monotonic(), max(1, self._threads())
             while running and (len(running) >= ahead * threads or running[0].done()):
@@ -45,11 +46,11 @@ class Cluster:
         while running:
             yield self._result(running.popleft())
 
-    def _submit(self, function: Callable[..., object], *arguments: object) -> Any:
+    def _submit(self, function: Callable[..., object], *arguments: object, priority: int = 0) -> Any:
         """Arguments are pickled beforehand, or Dask would search them for keys and the scheduler would load them."""
         with self._failures(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(function, *arguments, pure=False)
+            return self._client.submit(function, *arguments, pure=False, priority=priority)
 
     def _threads(self) -> int:
         with self._failures():
