@@ -93,6 +93,9 @@ def test_mistakes_are_named(index_of, arguments, message):
     [
         ("a.txt", "# ours\r\ncafé: invoice\r\n\r\nlogin\r\ncafé: refund", "utf-16"),
         ("a.csv", 'Label;Words\ncafé;"invoice";refund\nlogin;\n', "utf-8-sig"),
+        ("a.csv", "sep=,\nOur teams,,\n,,\nKeywords,Owner,Team\ninvoice refund,Ann,café\n,Bob,login\n", "utf-8"),
+        ("a.csv", "# Exported: 2024-12-18\ncafé,invoice,refund\nlogin\n", "utf-8"),
+        ("a.csv", "café;invoice;refund\nlogin\nlogin;\nlogin;;;\n", "utf-8"),
         ("a.json", '{"café": ["invoice", "refund"], "login": ""}', "utf-8"),
     ],
 )

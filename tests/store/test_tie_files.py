@@ -13,6 +13,7 @@ PAIRS = [{"en": "door", "de": "Tür"}, {"en": "size", "de": "Größe"}]
     [
         ("ties.csv", "en,de\ndoor,Tür\nsize,Größe\nwindow,\n".encode()),
         ("ties.csv", '\ufeff"EN";"de-DE";\r\ndoor;"Tür";\r\n\r\nsize;Größe;\r\n'.encode()),
+        ("ties.csv", "sep=;\nOur terms;;\n;;\nen;Remarks;de\ndoor;checked;Tür\nsize;;Größe\n".encode()),
         ("to_do.csv", "en,de\ndoor,Tür\nsize,Größe\n".encode()),
         ("ties.txt", "en\tde\r\ndoor\tTür\r\nsize\tGröße\r\n".encode("utf-16")),
         ("en-de.0-5000.txt", "door Tür\nsize Größe\n".encode()),

@@ -184,6 +184,12 @@ def test_evaluation_gives_the_same_rows_and_journal(tmp_path, address):
     assert journals[0].read_text() == journals[1].read_text() != ""
 
 
+def test_a_sweep_of_vectors_gives_the_same_costs(folder, address, citebrief):
+    command = ["evaluate", "vectors", folder, "--dimension", "16", "--eta", "1", "--min-count", "1", "--json"]
+    local, spread = (json.loads(citebrief(*command, *more).out)["trials"] for more in ([], ["--scheduler", address]))
+    assert [trial["cost"] for trial in spread] == [trial["cost"] for trial in local] != []
+
+
 def test_no_scheduler_and_no_workers_are_clear_errors(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
     document = Document("a", "Gulls nest on the pier.")

@@ -30,7 +30,7 @@ class Collection:
     @cached_property
     def rarity(self) -> Array:
         """The inverse document frequency of each term, and then of an unknown one."""
-        return smooth_idf(np.append(self.snapshot.vocabulary.document_frequency, 0), len(self.snapshot))
+        return smooth_idf(np.pad(self.snapshot.vocabulary.document_frequency, (0, 1)), len(self.snapshot))
 
     def weighed(self, bags: Bags) -> csr_array:
         return weighed(bags, self.bags.keys, self.rarity)

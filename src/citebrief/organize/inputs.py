@@ -1,6 +1,5 @@
 """Labels as users keep them: examples in folders or a column, and lists of profiles or terms."""
 
-import csv
 import json
 import re
 from collections import defaultdict
@@ -10,11 +9,13 @@ from pathlib import Path
 from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
 from citebrief.read import Columns, discover, read_files
-from citebrief.read.lists import read_text
+from citebrief.read.delimited import split_table
+from citebrief.read.lists import HEADER_WITHIN, read_text
 from citebrief.read.records import name_key
 
 Examples = dict[str, list[Document]]
 _HEADERS = {"label", "term", "tag", "name", "profile", "category", "team", "topic"}
+_WORDS_HEADER = re.compile(r"(?:\w+ )?(?:word|keyword|term|query|querie|synonym|phrase|description|example)")
 
 
 def read_examples(path: Path, label_column: str | None, columns: Columns) -> tuple[Examples, list[Skipped]]:
@@ -74,10 +75,9 @@ def read_labels(path: Path) -> dict[str, str]:
         raise CitebriefError(f"{path} is not text. Save it as CSV, or as lines such as `billing: invoice refund`.")
     if suffix == ".json":
         rows = _json_rows(path, text)
-    elif suffix in (".csv", ".tsv") and lines:
-        separator = re.search(r"[\t;,]", re.sub('"[^"]*"', "", lines[0]))
-        rows = list(csv.reader(text.splitlines(keepends=True), delimiter=separator[0] if separator else ","))
-        rows = rows[bool(rows[0]) and name_key(rows[0][0]).removesuffix("s") in _HEADERS :]
+    elif suffix in (".csv", ".tsv"):
+        first = re.search(r"[\t;,]", re.sub('"[^"]*"', "", text))  # rows of words differ too much in length to tell
+        rows = _table_rows(split_table(text, first[0] if first else ",")[0])
     else:
         rows = [re.split("[:：\t]", line, maxsplit=1) for line in lines if not line.startswith("#")]
     queries: dict[str, str] = {}
@@ -88,6 +88,19 @@ def read_labels(path: Path) -> dict[str, str]:
     if not queries:
         raise CitebriefError(f"{path} holds no label. Write one a line, such as `billing: invoice refund`.")
     return queries
+
+
+def _table_rows(rows: list[list[str]]) -> list[list[str]]:
+    """With the label first. A header that names the column of words may be anywhere, and other columns are notes."""
+    for number, row in enumerate(rows[:HEADER_WITHIN]):
+        names = [name_key(cell).removesuffix("s") for cell in row]
+        label = next((column for column, name in enumerate(names) if name in _HEADERS), None)
+        words = [column for column, name in enumerate(names) if column != label and _WORDS_HEADER.fullmatch(name)]
+        if label is not None and words:
+            body = [cells + [""] * (len(row) - len(cells)) for cells in rows[number + 1 :]]
+            return [[cells[column] for column in (label, *words)] + cells[len(row) :] for cells in body]
+    rows = [row for row in rows if "".join(row).strip() and not row[0].startswith("# ")]
+    return rows[bool(rows) and name_key(rows[0][0]).removesuffix("s") in _HEADERS :]
 
 
 def _json_rows(path: Path, text: str) -> list[list[str]]:

@@ -45,7 +45,7 @@ class Landscape:
         self._bags, frequency = bags, holders(bags.counts)
         shared = np.flatnonzero(frequency >= (2 if len(bags) >= FEW else 1))
         self._keys = bags.keys[shared]
-        self._rarity = np.append(smooth_idf(frequency[shared], len(bags)), np.float32(0))
+        self._rarity = np.pad(smooth_idf(frequency[shared], len(bags)), (0, 1))
         self._word_vectors = np.zeros((len(shared), space.matrix.shape[1]), np.float32)
         learned = space.rows[shared] >= 0
         self._word_vectors[learned] = space.matrix[space.rows[shared][learned]]

@@ -84,7 +84,7 @@ class Tagger:
         weights = scaled(collection.bags.counts[numbers], collection.rarity)
         width, fit = weights.shape[1], np.zeros(len(terms))
         cells = row_numbers(weights.indptr).astype(np.int64) * width + weights.indices
-        own = np.append(weights.data, 0)[find_sorted(cells, texts * width + terms)] * (terms >= 0)
+        own = np.pad(weights.data, (0, 1))[find_sorted(cells, texts * width + terms)] * (terms >= 0)
         rows, bounds = space.rows[terms], texts.searchsorted(np.arange(len(numbers) + 1))
         for (first, last), (start, end) in zip(
             pairwise(bounds.tolist()), pairwise(weights.indptr.tolist()), strict=True

@@ -18,16 +18,21 @@ SAMPLE_LINES = 200
 
 def read(content: Content) -> Found:
     """A document for each row."""
-    csv.field_size_limit(2**31 - 1)
-    lines = io.StringIO(decode(content.data).replace("\0", ""), newline=None).readlines()
-    declared = DECLARED.fullmatch(lines[0]) if lines else None
-    if declared:
-        del lines[0]
-    separator = declared[1] if declared else _separator(lines[:SAMPLE_LINES], "\t" if content.suffix == ".tsv" else ",")
-    rows, unclosed = _rows(lines, separator)
+    rows, unclosed, separator = split_table(decode(content.data), "\t" if content.suffix == ".tsv" else ",")
     yield from grid.documents(content, rows, separator=separator)
     if unclosed:
         yield Skipped(content.id, f"{in_short(unclosed, 'row')}: a quote is never closed, so the file may be cut short")
+
+
+def split_table(text: str, usual: str) -> tuple[list[list[str]], list[int], str]:
+    """The rows, the numbers of those with an open quote, and the separator, which in doubt is `usual`."""
+    csv.field_size_limit(2**31 - 1)
+    lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
+    declared = DECLARED.fullmatch(lines[0]) if lines else None
+    if declared:
+        del lines[0]
+    separator = declared[1] if declared else _separator(lines[:SAMPLE_LINES], usual)
+    return *_rows(lines, separator), separator
 
 
 def _separator(lines: list[str], usual: str) -> str:

@@ -11,6 +11,8 @@ from citebrief.read import limits
 from citebrief.read.clean import decode
 from citebrief.read.model import UnreadableError
 
+HEADER_WITHIN = 10  # lines: a spreadsheet may have a title above its table
+
 
 @contextmanager
 def naming(action: str, path: Path) -> Iterator[None]:

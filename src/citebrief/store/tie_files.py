@@ -9,7 +9,7 @@ from pathlib import Path
 
 from citebrief.errors import CitebriefError
 from citebrief.read.limits import MEGABYTE
-from citebrief.read.lists import numbered_lines, read_text
+from citebrief.read.lists import HEADER_WITHIN, numbered_lines, read_text
 from citebrief.text.stopwords import STOP_WORDS
 from citebrief.text.ties import Tie
 
@@ -31,20 +31,33 @@ def read_ties(file: str | PathLike[str]) -> list[Tie]:
         raise CitebriefError(f"{path} holds no ties.")
     if _CEDICT.match(lines[0][1]):
         return list(_cedict(path, lines))
-    separator = next((sign for sign in (" :: ", "\t", ";", ",") if sign in lines[0][1]), " ")
-    header = [_CODE.fullmatch(cell) for cell in _cells(lines[0][1].strip().rstrip(separator), separator)]
     named = _NAMED_PAIR.search(path.name) or _NAMED_PAIR.search(numbered[0][1] if numbered[0] != lines[0] else "")
-    codes = [cell[1].lower() for cell in header if cell]
-    # A dictionary may open with two short words, such as "of" and "de".
-    expected = {*STOP_WORDS, *map(str.lower, named.groups())} if named else set(codes)
-    if len(codes) == len(header) > 1 and expected.issuperset(codes):
-        return list(_table(path, codes, lines[1:], separator))
+    pair = [code.lower() for code in named.groups()] if named else []
+    for place, (_, line) in enumerate(lines[:HEADER_WITHIN]):
+        if codes := _header(line, pair, is_first=not place):
+            return list(_table(path, codes, lines[place + 1 :], _separator(line)))
     if not named:
         raise CitebriefError(
             f"{path}, line {lines[0][0]}: expected language codes, such as `en,es`. "
             "A dictionary with no header needs them in its name, such as en-es.txt."
         )
-    return list(_dictionary(path, [named[1].lower(), named[2].lower()], lines, separator))
+    return list(_dictionary(path, pair, lines, _separator(lines[0][1])))
+
+
+def _separator(line: str) -> str:
+    return next((sign for sign in (" :: ", "\t", ";", ",") if sign in line), " ")
+
+
+def _header(line: str, named: list[str], is_first: bool) -> list[str]:
+    """The language of each column, or "" for one of notes. Nothing, if the line is no header."""
+    separator = _separator(line)
+    found = map(_CODE.fullmatch, _cells(line.strip().rstrip(separator), separator))
+    codes = [cell[1].lower() if cell else "" for cell in found]
+    languages = [code for code in codes if code]
+    is_plain = is_first and languages == codes
+    # Two short words, such as "of" and "de", may as well be a tie.
+    expected = {*STOP_WORDS, *(named or (codes if is_plain else ()))} if is_plain or not named else set(named)
+    return codes if len(languages) > 1 and expected.issuperset(languages) and (is_plain or separator != " ") else []
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -57,13 +70,14 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _table(path: Path, codes: list[str], lines: list[Line], separator: str) -> Iterator[Tie]:
     """A row with one cell filled in is a suggestion that was passed over."""
-    if len(set(codes)) < len(codes):
+    languages = [code for code in codes if code]
+    if len(set(languages)) < len(languages):
         raise CitebriefError(f"{path}: the header names a language twice. Give each translation a row of its own.")
     for number, line in lines:
         cells = _cells(line, separator)
         if len(cells) < 2 or any(cells[len(codes) :]):
-            raise _malformed(path, (number, line), f"a cell for each of {', '.join(codes)}")
-        if len(tie := {code: cell for code, cell in zip(codes, cells, strict=False) if cell}) > 1:
+            raise _malformed(path, (number, line), f"a cell for each of {', '.join(languages)}")
+        if len(tie := {code: cell for code, cell in zip(codes, cells, strict=False) if code and cell}) > 1:
             yield tie
 
 
