@@ -151,6 +151,26 @@ def test_a_chinese_question_draws_on_english_too(tmp_path):
     assert {sentence.language for sentence in brief.sentences} == {"en", "zh"}
 
 
+def test_a_sentence_is_marked_with_its_own_language_and_not_its_neighbours(index_of):
+    quoted = "El puente de los soldados fue cerrado por las lluvias."
+    index = index_of(a=f"{NEWS['en']} {NEWS['en']} {quoted}", b=NEWS["es"])
+    brief = index.ask("¿Por qué fue cerrado el puente?", extractive=True)
+    assert [(sentence.text, sentence.language) for sentence in brief.sentences] == [(quoted, "es")]
+
+
+def test_one_common_word_in_another_language_does_not_pad_a_brief(tmp_path):
+    texts = {"en": "The attack on the village began at dawn.", "es": "El ataque al corazón es una de las urgencias."}
+    index = Index.build(tmp_path / "index", [Document(*pair) for pair in texts.items()], [ATTACK])
+    assert index.ask("When did the attack on the village begin?", extractive=True).text == texts["en"]
+
+
+def test_related_words_of_a_language_are_in_its_script(tmp_path):
+    documents = [Document(f"zh{n}", written("zh", [n % 4], random.Random(n)) + f"tool{n % 4}。") for n in range(16)]
+    related = Index.build(tmp_path / "index", documents).related(chinese(0), k=40, language="zh")
+    assert related
+    assert not any(entry.word.isascii() for entry in related)
+
+
 def test_white_finds_casa_blanca(tmp_path):
     english = [f"The president spoke at the white house in {year}." for year in range(1990, 1998)]
     spanish = [f"El presidente habló en la casa blanca de la capital en {year}." for year in range(2000, 2008)]

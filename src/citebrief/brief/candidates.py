@@ -11,6 +11,7 @@ from citebrief.brief.selection import Candidates
 from citebrief.search import Searcher
 
 LEAST_TERMS = 3
+LEAST_TO_ADD = 0.25  # of the question, in one passage
 # Sentences that the cross-encoder reads: a few to settle the opening, and then more, in step with the budget.
 JUDGED_AT_FIRST, LEAST_JUDGED, WORDS_PER_JUDGED = 12, 40, 5
 LEAST_OFFERED, WORDS_PER_OFFER = 60, 4
@@ -42,7 +43,8 @@ class Inquiry:
         best_first = [
             n
             for n in np.argsort(-value, kind="stable").tolist()
-            if bears[n] and statements[n].language in languages and statements[n].document.id in self.documents
+            if languages and bears[n] and statements[n].document.id in self.documents
+            if statements[n].indexed_as in languages or self.adds_to_an_answer(n, self.scorer)
         ]
         prose = [n for n in best_first if statements[n].is_prose]
         # A remark of a word or two is kept only as the best answer, or as the context of another sentence.
@@ -52,3 +54,9 @@ class Inquiry:
         values = {statement.key: worth for statement, worth in zip(statements, value.tolist(), strict=True)}
         lines = [Line((statements[n],)) for n in offered]
         return Candidates(lines, values, self.question.is_broad) if lines else None
+
+    def adds_to_an_answer(self, n: int, scorer: Scorer) -> bool:
+        """Another language needs less to add to an answer than to give one, but must not pad it."""
+        language, matcher = self.evidence.statements[n].indexed_as, scorer.matcher
+        is_near = language != matcher.language and scorer.coverage[language] >= LEAST_TO_ADD
+        return is_near and not matcher.is_stray(set(self.evidence.terms[n]), language)

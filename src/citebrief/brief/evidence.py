@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from citebrief.brief.question import Question
 from citebrief.brief.statements import Statement, statements_in
 from citebrief.search import Filter, Passage, Searcher
+from citebrief.store.learning import main_languages
 from citebrief.text import terms
 from citebrief.text.sentences import Span
 
@@ -46,10 +47,10 @@ class Evidence:
 
 
 def terms_of(texts: Sequence[str], statements: Sequence[Statement]) -> list[list[str]]:
-    """The terms of each text, by the rules of its statement's language."""
+    """The terms of each text, as the index has them."""
     found: list[list[str]] = [[] for _ in texts]
-    for language in {statement.language for statement in statements}:
-        members = [n for n, statement in enumerate(statements) if statement.language == language]
+    for language in {statement.indexed_as for statement in statements}:
+        members = [n for n, statement in enumerate(statements) if statement.indexed_as == language]
         for n, stems in zip(members, terms([texts[n] for n in members], language), strict=True):
             found[n] = stems
     return found
@@ -75,8 +76,9 @@ def gather(passages: Sequence[Passage], searcher: Searcher) -> Evidence:
     statements, passage_of = [], []
     for (doc_id, language), members in by_document.items():
         document = searcher.document(doc_id)
+        others = [code for code in main_languages(searcher.snapshot.languages) if code != language]
         for start, end in surroundings([passages[n] for n in members], len(document.text)):
-            for statement in statements_in(document, start, end, language):
+            for statement in statements_in(document, start, end, language, others):
                 overlapped = (
                     n for n in members if passages[n].start < statement.end and statement.start < passages[n].end
                 )

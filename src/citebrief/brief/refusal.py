@@ -18,14 +18,13 @@ FOR_SPEECH = -3.0  # the cross-encoder learned from written text, and underrates
 RICH_VOCABULARY = 300  # passages, from which a collection lacks few everyday words
 # Where the cross-encoder has no say. Of a question of two words, one is not enough.
 LEAST_COVERAGE, LEAST_EXACT_COVERAGE, LEAST_SHORT_COVERAGE = 0.33, 0.4, 0.5
-LEAST_TO_JOIN = 0.25  # an answer that another language has given, since a translation loses words on the way
 EVERYDAY_ENDING = re.compile(
     r"(?:ion|ment|ship|nce|ing|ed|ity|ly|al|ive|ist|ure|ble|ant|ent|ness|ous|er|est|ate|ise|ize|ude|ry|ck)s?$"
 )
 
 
 def answering_languages(question: Question, evidence: Evidence, scores: Scores, searcher: Searcher) -> set[str]:
-    """The languages in which the evidence holds an answer. None at all is a refusal."""
+    """The question's own language if its evidence holds an answer, or else any that does. None is a refusal."""
     if question.is_broad or not question.terms:
         return set(scores.coverage) if question.is_broad else set()
     asked_in = searcher.query_language(question.text)
@@ -36,9 +35,13 @@ def answering_languages(question: Question, evidence: Evidence, scores: Scores, 
     is_rich = searcher.snapshot.first_passages[-1] >= RICH_VOCABULARY
     lacks_a_term = is_rich and asked_in == "en" and any(map(is_technical, missing))
 
+    # A word of the question that only the other languages have.
+    is_elsewhere = any(c.weight and 1 not in c.stems.values() for c in searcher.equivalents(question.subject, asked_in))
+
     def answers(language: str, coverage: float) -> bool:
         if language != asked_in:
-            return coverage >= LEAST_EXACT_COVERAGE
+            return coverage >= LEAST_COVERAGE  # a dictionary loses some words on the way
+
         if scores.best_logit is None:
             is_short = len(searcher.equivalents(question.subject, language)) <= 2
             least = LEAST_SHORT_COVERAGE if is_short else LEAST_EXACT_COVERAGE
@@ -47,13 +50,13 @@ def answering_languages(question: Question, evidence: Evidence, scores: Scores, 
             return coverage >= least and not lacks_a_term
         if question.is_about_the_text and coverage >= (0.5 if question.names_an_aspect else 0.9):
             return True
-        doubt = FOR_A_FACT * question.asks_for_a_fact + FOR_A_MISSING_WORD * (is_rich and bool(missing))
+        lacks_a_word = is_rich and (bool(missing) or is_elsewhere)
+        doubt = FOR_A_FACT * question.asks_for_a_fact + FOR_A_MISSING_WORD * lacks_a_word
         doubt = max(doubt, FOR_A_MISSING_TERM * lacks_a_term) + FOR_SPEECH * bool(evidence.statements[0].label)
         return scores.best_logit + FULL_COVERAGE * coverage >= LEAST_SUPPORT + doubt
 
     found = {language for language, coverage in scores.coverage.items() if answers(language, coverage)}
-    beside = {code for code, coverage in scores.coverage.items() if code != asked_in and coverage >= LEAST_TO_JOIN}
-    return found and found | beside
+    return {asked_in} & found or found
 
 
 def documents_naming(question: Question, evidence: Evidence) -> set[str]:

@@ -64,6 +64,7 @@ class Scorer:
     def __init__(self, question: Question, evidence: Evidence, searcher: Searcher, judge: Judge | None) -> None:
         self.question, self.evidence, self.judge = question, evidence, judge
         statements, matcher = evidence.statements, Matcher(question, searcher)
+        self.matcher = matcher
         self.coverage = matcher.coverage(evidence)
         signals = own_signals(question, evidence, searcher, matcher)
         self.matched = signals["words"]
@@ -100,11 +101,11 @@ class Scorer:
 def own_signals(question: Question, evidence: Evidence, searcher: Searcher, matcher: Matcher) -> dict[str, Floats]:
     """What needs no pretrained model."""
     statements = evidence.statements
-    matched = np.array([matcher.share(set(t), s.language) for t, s in zip(evidence.terms, statements, strict=True)])
+    matched = np.array([matcher.share(set(t), s.indexed_as) for t, s in zip(evidence.terms, statements, strict=True)])
     vectors = searcher.vectors([question.subject, *(s.body for s in statements)])
     samples = list({s.document.id: s for s in statements}.values())
     openings = terms_of([f"{s.document.title} {s.document.text[:200]}" for s in samples], samples)
-    topics = {s.document.id: matcher.share(set(t), s.language) for s, t in zip(samples, openings, strict=True)}
+    topics = {s.document.id: matcher.share(set(t), s.indexed_as) for s, t in zip(samples, openings, strict=True)}
     asked = question.text.lower()
     return {
         "words": matched,

@@ -1,7 +1,7 @@
 """The sentences in and around a passage, each as it would stand in a brief."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,9 @@ from citebrief.brief import content, speech
 from citebrief.brief.coherence import OWNERLESS, capitalised, leans, without_connective
 from citebrief.brief.results import Citation, cite
 from citebrief.documents import Document
+from citebrief.text.detection import language_of_sentence
 from citebrief.text.sentences import LIST_ITEM, Span, blocks, split_sentences
+from citebrief.text.words import find_words
 
 FOOTNOTE_MARK = re.compile(
     r"(?<=[.,;:!?\"”])(?: ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\])+|(?<=[a-z]{3}\.)\d{1,2}(?:[,–-]\d{1,2})*$"
@@ -30,6 +32,7 @@ class Statement:
     end: int
     body: str  # the source's words, without line breaks, bullets, footnote marks or stumbles
     language: str
+    indexed_as: str  # the language of its passage, by whose rules its words were stemmed
     heading: str  # the nearest one above
     label: Span | None  # the speaker's name
     previous: "Statement | None"  # the sentence just before, if it is content too
@@ -64,8 +67,10 @@ class Statement:
         return [cite(self.document, *self.label), cite(self.document, self.start, self.end)]
 
 
-def statements_in(document: Document, start: int, end: int, language: str) -> list[Statement]:
-    """The whole sentences between two offsets, with the furniture left out."""
+def statements_in(
+    document: Document, start: int, end: int, language: str, others: Sequence[str] = ()
+) -> list[Statement]:
+    """The whole sentences between two offsets, with the furniture left out. Some may be in one of the `others`."""
     text = document.text
     spoken = speech.is_transcript(text)
     found: list[Statement] = []
@@ -87,7 +92,10 @@ def statements_in(document: Document, start: int, end: int, language: str) -> li
         under = heading if not is_heading and first - heading_end < HEADING_REACH else ""
         is_prose = not is_heading and not content.is_code(body) and not body.rstrip("\"'”’").endswith(ANNOUNCES)
         is_prose &= not (spoken and speech.trails_off(body))
-        found.append(Statement(document, first, last, body, language, under, label, previous, opens_block, is_prose))
+        own = language_of_sentence([word.text for word in find_words(body)], language, others) if others else language
+        found.append(
+            Statement(document, first, last, body, own, language, under, label, previous, opens_block, is_prose)
+        )
         previous = None if is_heading else found[-1]
     return found
 

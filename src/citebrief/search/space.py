@@ -11,6 +11,7 @@ from citebrief.search.query import readings
 from citebrief.search.results import RelatedWord
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, find_sorted, offsets_of
+from citebrief.text.stems import is_native
 from citebrief.text.words import find_words
 from citebrief.vectors.geometry import unit_rows
 from citebrief.vectors.rarity import idf
@@ -83,7 +84,8 @@ class Space:
             rows = order[start : start + 256]
             names, words = snapshot.vocabulary.terms(self.terms[rows]), snapshot.vocabulary.words(self.terms[rows])
             for name, spelling, cosine in zip(names, words, cosines[rows].tolist(), strict=True):
-                if language in (None, name[:2]) and spelling not in own and re.search(r"[^\W\d]", spelling):
+                is_wanted = language is None or (language == name[:2] and is_native(spelling, language))
+                if is_wanted and spelling not in own and re.search(r"[^\W\d]", spelling):
                     found.setdefault(spelling, cosine)
             if len(found) >= k:
                 break

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from citebrief.search.searcher import Searcher
 from citebrief.store.learning import main_languages
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.stems import UNSPACED_LANGUAGES
+from citebrief.text.stems import is_native
 from citebrief.text.ties import LONGEST_PHRASE, terms_of_sides
-from citebrief.text.words import Word, is_unspaced
+from citebrief.text.words import Word
 
 _CANDIDATES = 3  # words looked at in each language, for each that is suggested
 _GUESS = 0.3  # the least strength of a guess that is worth showing
@@ -65,4 +65,4 @@ def suggest_ties(searcher: Searcher, k: int, language: str | None = None) -> lis
 
 def _is_word(word: str, language: str) -> bool:
     """Numbers, single letters and borrowed names need no translation."""
-    return len(word) > 1 and word[0].isalpha() and (language not in UNSPACED_LANGUAGES or bool(is_unspaced(word)))
+    return len(word) > 1 and word[0].isalpha() and is_native(word, language)

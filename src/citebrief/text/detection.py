@@ -14,7 +14,9 @@ import regex
 from citebrief.strings import encodable
 from citebrief.text.characters import Characters, Tokens
 from citebrief.text.ragged import Array, row_numbers
+from citebrief.text.stems import UNSPACED_LANGUAGES
 from citebrief.text.stopwords import STOP_WORDS
+from citebrief.text.words import is_unspaced
 
 _VOTED = [*STOP_WORDS, "th"]  # English is first, and so wins a draw
 _SCRIPTS = regex.compile(r"(?P<zh>\p{Han})|(?P<ja>[\p{Hiragana}\p{Katakana}])|(?P<ko>\p{Hangul})|(?P<th>\p{Thai})")
@@ -55,8 +57,7 @@ def detect_languages(
 
 def language_of_question(words: Sequence[str], expected: Sequence[str]) -> str | None:
     """What the stop words and script of a short text show, if anything. Less shows a language that is expected."""
-    ballots, ids = _ballots(list(words))
-    votes = dict(zip(_VOTED, ballots[ids].sum(axis=0).tolist(), strict=False))
+    votes = _votes(words)
     # "die" alone does not make "die hard" German.
     margins = {
         code: count - (0 if code == "en" or code in _SCRIPT_VOTES else 1 if code in expected else 1.5)
@@ -66,6 +67,20 @@ def language_of_question(words: Sequence[str], expected: Sequence[str]) -> str |
         del margins["zh"]
     best = max(margins, key=margins.__getitem__)
     return best if margins[best] > 0 else None
+
+
+def language_of_sentence(words: Sequence[str], around: str, expected: Sequence[str]) -> str:
+    """That of the passage around it, unless another that is expected is clearly ahead."""
+    if around in UNSPACED_LANGUAGES and any(map(is_unspaced, words)):
+        return around
+    votes = _votes(words)
+    best = max(expected, key=lambda code: votes.get(code, 0))
+    return best if around in votes and votes.get(best, 0) >= 2 * votes[around] + 2 else around
+
+
+def _votes(words: Sequence[str]) -> dict[str, float]:
+    ballots, ids = _ballots(list(words))
+    return dict(zip(_VOTED, ballots[ids].sum(axis=0).tolist(), strict=False))
 
 
 def _is_in_a_name(characters: Characters, starts: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy.typing as npt
 import Stemmer  # type: ignore[import-not-found]
 
 from citebrief.text.stopwords import STOP_WORDS
-from citebrief.text.words import find_words, without_accents
+from citebrief.text.words import find_words, is_unspaced, without_accents
 
 SNOWBALL_VERSION: str = Stemmer.version()
 # Text in these languages borrows its Latin words from English.
@@ -24,6 +24,11 @@ def stop_words(language: str) -> frozenset[str]:
     """The words that are not searched for in a language."""
     own = STOP_WORDS.get(language, frozenset())
     return own | STOP_WORDS["en"] if language in UNSPACED_LANGUAGES else own
+
+
+def is_native(word: str, language: str) -> bool:
+    """False for a Latin word in Chinese, say."""
+    return language not in UNSPACED_LANGUAGES or bool(is_unspaced(word))
 
 
 def stem_words(words: Iterable[str], language: str) -> list[str]:
