@@ -5,7 +5,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from citebrief.documents import Document
 from citebrief.store.arrays import encode, pack_strings
 from citebrief.store.manifest import Source
 from citebrief.text.analysis import ANALYSER, Analysis, analyse
-from citebrief.text.ragged import Array, offsets_of, row_numbers, run_bounds
+from citebrief.text.ragged import Array, offsets_of, row_numbers
 from citebrief.text.stems import keys_of
 
 
@@ -87,24 +86,23 @@ def _passage_bytes(documents: Sequence[Document], analysis: Analysis) -> Array:
 def _postings(analysis: Analysis) -> dict[str, Array]:
     """For each term, the passages and the documents that hold it, and how often."""
     content = np.flatnonzero(~analysis.stop[analysis.stream])
-    passages = row_numbers(analysis.passage_tokens)[content]
-    size, terms = len(analysis.passage_starts), np.arange(len(analysis.keys) + 1)
-    dtype: type[Any] = np.uint32 if size * len(terms) < 1 << 32 else np.uint64  # narrow sorts twice as fast
-    cells = analysis.stream[content].astype(dtype) * dtype(size) + passages.astype(dtype)
-    cells.sort()
-    cell_terms = cells // dtype(size)
-    cell_passages = (cells - cell_terms * dtype(size)).astype(np.intp)
-    cell_documents = row_numbers(analysis.document_passages)[cell_passages]
+    terms = analysis.stream[content]
+    order = terms.argsort(kind="stable")  # a radix sort, while terms fit in 16 bits
+    passages = row_numbers(analysis.passage_tokens)[content][order]
+    occurrences = np.bincount(terms, minlength=len(analysis.keys))
+    term_starts = offsets_of(occurrences)
     passage_lengths = np.diff(content.searchsorted(analysis.passage_tokens)).astype(np.int32)
     arrays = {
-        "occurrences": np.diff(cell_terms.searchsorted(terms.astype(dtype))).astype(np.int32),
+        "occurrences": occurrences.astype(np.int32),
         "passage.lengths": passage_lengths,
         "document.lengths": np.add.reduceat(passage_lengths, analysis.document_passages[:-1]),
     }
-    for level, rows in (("passage", cell_passages), ("document", cell_documents)):
-        bounds = run_bounds(cells - cell_passages.astype(dtype) + rows.astype(dtype))
-        firsts = bounds[:-1]
-        arrays[f"{level}.offsets"] = cell_terms[firsts].searchsorted(terms.astype(dtype)).astype(np.int32)
-        arrays[f"{level}.rows"] = rows[firsts].astype(np.uint16 if size < 1 << 16 else np.int32)
+    for level, rows in (("passage", passages), ("document", row_numbers(analysis.document_passages)[passages])):
+        changes = np.ones(len(rows) + 1, bool)
+        changes[1:-1] = rows[1:] != rows[:-1]
+        changes[term_starts] = True
+        bounds = np.flatnonzero(changes)
+        arrays[f"{level}.offsets"] = bounds.searchsorted(term_starts).astype(np.int32)
+        arrays[f"{level}.rows"] = rows[bounds[:-1]].astype(np.uint16 if len(passage_lengths) < 1 << 16 else np.int32)
         arrays[f"{level}.counts"] = np.minimum(np.diff(bounds), 255).astype(np.uint8)
     return arrays

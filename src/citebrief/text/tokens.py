@@ -19,9 +19,8 @@ _CHUNK_BYTES = bytes(
     for code in range(256)
 )
 _ENDS_WORD = np.array([code >= ord("0") or chr(code) in "+#" for code in range(256)])
-_IN_IDENTIFIER = bytes(chr(code) in string.digits + "_+#\xff" for code in range(256))
+_IN_IDENTIFIER = np.array([chr(code) in string.digits + "_+#\xff" for code in range(256)])
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
-_FIRST_MASK, _SECOND_MASK = _LOW_BYTES[np.arange(17).clip(0, 8)], _LOW_BYTES[(np.arange(17) - 8).clip(0, 8)]
 
 
 def tokenize(characters: Characters) -> Tokens:
@@ -61,7 +60,8 @@ def _drop_idle_signs(letters: Array) -> None:
     signs = signs[joining]
     # A hyphen, or a full stop before a word, matters only in an identifier, and 's never does.
     gaps = np.flatnonzero(letters == 0)
-    special = np.flatnonzero(np.frombuffer(letters.tobytes().translate(_IN_IDENTIFIER), bool))
+    special = np.flatnonzero((letters - np.uint8(1) < ord("a") - 1) | (letters == 0xFF))
+    special = special[_IN_IDENTIFIER[letters[special]]]
     after = gaps.searchsorted(signs)
     signs = signs[special.searchsorted(gaps[after - 1]) == special.searchsorted(gaps[after])]
     sign, following, next_but_one = letters[signs], letters[signs + 1], letters[signs + 2]
@@ -73,11 +73,15 @@ def _drop_idle_signs(letters: Array) -> None:
 def _number_chunks(text: str, letters: Array, starts: Array, lengths: Array) -> tuple[list[str], Array]:
     """Short ASCII chunks are two integers each and meet in a hash table; the rest, and clashes, go to a dict."""
     eights: Array = np.ndarray(len(letters) - 7, "<u8", letters, strides=(1,))
-    at, capped = starts.astype(np.intp), np.minimum(lengths, 16, dtype=np.intp)
-    first, second = eights[at] & _FIRST_MASK.take(capped), eights[8:][at] & _SECOND_MASK.take(capped)
+    first, second, long = eights[starts], np.zeros(len(starts), np.uint64), np.flatnonzero(lengths > 8)
+    first &= _LOW_BYTES.take(lengths, mode="clip")
+    second[long] = eights[starts[long] + 8] & _LOW_BYTES.take(lengths[long] - 8, mode="clip")
     bits = min(max(len(starts).bit_length(), 4), 20)
-    mixed = (first + second * np.uint64(0xC2B2AE3D27D4EB4F)) * np.uint64(0x9E3779B97F4A7C15)
-    slots = (mixed >> np.uint64(64 - bits)).view(np.int64)
+    mixed = second * np.uint64(0xC2B2AE3D27D4EB4F)
+    mixed += first
+    mixed *= np.uint64(0x9E3779B97F4A7C15)
+    mixed >>= np.uint64(64 - bits)
+    slots = mixed.view(np.int64)
     owners = np.full(1 << bits, -1, np.int32)
     owners[slots] = np.arange(len(starts), dtype=np.int32)
     used = np.flatnonzero(owners >= 0)
@@ -87,7 +91,7 @@ def _number_chunks(text: str, letters: Array, starts: Array, lengths: Array) -> 
     ids = owners.take(slots).astype(np.intp)
     plain = ((kept_first | kept_second) & np.uint64(0x8080808080808080)) == 0
     kept_first[~plain] = kept_second[~plain] = 0
-    chunks: list[str] = np.column_stack([kept_first, kept_second]).view("S16").ravel().astype("U16").tolist()
+    chunks = list(map(bytes.decode, np.column_stack([kept_first, kept_second]).view("S16").ravel().tolist()))
     others = np.flatnonzero((kept_first.take(ids) != first) | (kept_second.take(ids) != second) | (lengths > 16))
     numbers: dict[str, int] = defaultdict(itertools.count(len(chunks)).__next__)
     spans = zip(starts[others].tolist(), (starts[others] + lengths[others]).tolist(), strict=True)

@@ -6,10 +6,9 @@ from functools import partial
 from itertools import islice, pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array, vstack
 
-from citebrief.text.ragged import run_bounds
+from citebrief.text.ragged import Array, runs
 from citebrief.vectors.corpus import REACH, Corpus, Integers, Matrix
 from citebrief.vectors.geometry import STEPS, normalise, whitening
 from citebrief.workers import current_cluster
@@ -17,6 +16,7 @@ from citebrief.workers import current_cluster
 CORE = 3_000  # the commonest words, on which the step is repeated
 CONTEXTS = 8_000  # the commonest words, which count as neighbours
 BAND = 150_000  # occurrences counted at once
+DENSE = 4  # cells of a table for each sighting, up to which filling it in is faster than sorting
 CHUNK = 1 << 20  # positions sorted at once
 PRIOR = 10  # sightings added to both sides of a ratio, so that a chance meeting counts for little
 
@@ -38,29 +38,37 @@ class Windows:
 
         A pair seen `n` times where chance gives `e` gets `(n - e) / (n + PRIOR)`, or nothing if that is negative.
         """
-        keys = self._pairs(band)
-        firsts = run_bounds(keys)
-        seen = np.diff(firsts).astype(np.float32)
-        keys = keys[firsts[:-1]]
-        rows, columns = keys >> 16, keys & 0xFFFF
+        rows, columns, seen = self._tally(band, contexts)
         slots = (2 * REACH * self._corpus.counts[band.start : band.stop]).astype(np.float32)
-        chance = slots.take(rows) * self._shares.take(columns, mode="clip")
-        kept = np.flatnonzero((columns < contexts) & (seen > chance))
+        chance = slots.take(rows) * self._shares.take(columns)
+        kept = np.flatnonzero(seen > chance)
         values = ((seen - chance) / (seen + PRIOR))[kept]
-        pointers = np.searchsorted(rows[kept], np.arange(len(band) + 1, dtype=np.uint32)).astype(np.int32)
+        pointers = np.searchsorted(rows[kept], np.arange(len(band) + 1, dtype=rows.dtype)).astype(np.int32)
         return csr_array((values, columns[kept].astype(np.int32), pointers), shape=(len(band), contexts))
 
-    def _pairs(self, band: range) -> Integers:
-        """A sorted key for each sighting: the target's place in the band, then its neighbour."""
+    def _tally(self, band: range, contexts: int) -> tuple[Integers, Integers, Matrix]:
+        """Each target's place in the band, a neighbour, and how often they meet; in order."""
+        text = self._corpus.text
         places = [
             order[bounds[band.start] : bounds[band.stop]].astype(np.intp) + (start - REACH)
             for start, order, bounds in self._chunks
         ]
-        windows = sliding_window_view(self._corpus.text, 2 * REACH + 1)[np.concatenate(places)].T
-        targets = (windows[REACH] - band.start).astype(np.uint32) << 16
-        keys = (np.delete(windows, REACH, axis=0) | targets).ravel(order="K")
-        keys.sort()
-        return np.asarray(keys)
+        # A whole window as one item, which is gathered faster than a row of words.
+        item = f"V{(2 * REACH + 1) * text.itemsize}"
+        whole: Array = np.ndarray(len(text) - 2 * REACH, item, text, strides=text.strides)
+        windows = whole[np.concatenate(places)].view(text.dtype).reshape(-1, 2 * REACH + 1).T
+        neighbours, width = np.delete(windows, REACH, axis=0), np.uint32(contexts)
+        keys = (neighbours + (windows[REACH] - band.start).astype(np.uint32) * width).ravel(order="K")
+        keys = keys.compress((neighbours < contexts).ravel(order="K"))
+        if len(band) * contexts < DENSE * len(keys):
+            counts = np.bincount(keys)
+            keys = np.flatnonzero(counts != 0).astype(np.uint32)
+            seen = counts.take(keys)
+        else:
+            keys.sort()
+            keys, seen = runs(keys)
+        rows = keys // width
+        return rows, keys - rows * width, seen.astype(np.float32)
 
 
 def bands(corpus: Corpus, first: int, last: int) -> list[range]:
