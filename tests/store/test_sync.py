@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import stat
@@ -264,6 +265,12 @@ def test_forget_says_so_when_a_file_is_in_use_and_can_be_repeated(folder, direct
         forget(directory)
     forget(directory)
     assert not directory.exists()
+
+
+def test_the_garbage_collector_is_left_as_it_was_found(folder, directory):
+    frozen = gc.get_freeze_count()
+    Index.build(directory, [folder])
+    assert gc.get_freeze_count() == frozen
 
 
 def test_a_file_larger_than_a_segment_is_replaced_whole(folder, directory, monkeypatch):

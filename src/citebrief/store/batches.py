@@ -25,7 +25,8 @@ class Batch:
 
 
 def size_of(document: Document) -> int:
-    return sum(len(text if text.isascii() else encode(text)) for text in (document.title, document.text))
+    title, text = document.title, document.text
+    return len(title) + len(text) if title.isascii() and text.isascii() else len(encode(title)) + len(encode(text))
 
 
 def batches(entries: Iterable[Entry]) -> Iterator[Batch]:

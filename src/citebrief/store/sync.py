@@ -5,6 +5,7 @@ the new segments that are complete, so that an interrupted build does not read t
 """
 
 import contextlib
+import gc
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
@@ -67,7 +68,8 @@ def sync(
             (directory / MARKER).touch(0o600)  # the holder of the lock may have been `forget`
             if read_manifest(directory) != (current.last and current.last.manifest):
                 current = plan()
-            changes = _Writer(directory, current, progress).commit()
+            with _sparing_old_objects():
+                changes = _Writer(directory, current, progress).commit()
             del current  # with its memory maps: Windows removes no file that is mapped
             snapshot = open_snapshot(directory)
             sweep(directory, snapshot.manifest.files)
@@ -77,6 +79,19 @@ def sync(
             f"Cannot write the index in {directory}: {error.strerror or error}. "
             "Nothing is lost; run the command again to resume."
         ) from error
+
+
+@contextlib.contextmanager
+def _sparing_old_objects() -> Iterator[None]:
+    """Many documents set off full garbage collections, each of which would walk all of the caller's data."""
+    if gc.get_freeze_count():  # the caller's doing, or another thread's
+        yield
+        return
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 class _Plan:
