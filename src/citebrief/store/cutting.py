@@ -16,7 +16,7 @@ _MOST_SPELLINGS = 16  # of one term
 
 
 def cut_segment(segment: Segment, wanted: Container[str]) -> dict[str, Array]:
-    """What `pack_segment` gives for the wanted sources, but that a rare term may be shown by another of its words."""
+    """What `pack_segment` gives for the wanted sources, though a rare term may be shown by another of its words."""
     sources = np.array([source in wanted for source in segment.stamps])
     documents = _inner(segment, "source_documents", sources)
     places, passages = _inner(segment, "document_places", documents), _inner(segment, "document_passages", documents)
