@@ -193,18 +193,19 @@ def english_only():
 
 
 def cost(data, scratch):
-    """What English pages pay for the support of other languages: the best of nine runs, taken in turn."""
-    pages = texts(data / "multi/libreoffice-help/en.jsonl.gz")
-    documents = [Document(*page) for page in pages.items()]
+    """What English pages pay for the support of other languages: the best of 15 runs, taken in turn."""
+    pages = [Document(*page) for page in texts(data / "multi/libreoffice-help/en.jsonl.gz").items()]
     queries = [row["text"] for row in sample(rows(data / "multi/xquad/en.questions.jsonl.gz"), 300)]
 
-    def run(setting):
+    def run(documents, setting):
         with setting():
             index, building = timed(Index.build, tempfile.mkdtemp(dir=scratch), documents)
             return building, timed(lambda: [index.search(query) for query in queries])[1]
 
-    ours, bare = np.min([[run(nullcontext), run(english_only)] for _ in range(9)], axis=0)
-    print("Indexing {:+.1%}, queries {:+.1%}".format(*(ours / bare - 1)))
+    english = [page for page in pages if not re.search("[\u3040-\ud7af]", page.text)]
+    for name, documents in (("English alone", english), ("With its few passages in Asian scripts", pages)):
+        ours, bare = np.min([[run(documents, nullcontext), run(documents, english_only)] for _ in range(15)], axis=0)
+        print("{}: indexing {:+.1%}, queries {:+.1%}".format(name, *(ours / bare - 1)))
 
 
 if __name__ == "__main__":

@@ -77,8 +77,7 @@ class Bridge:
         if not self.needed:
             texts = [word.text for word in words]
             table = readings(self._snapshot, texts)
-            is_familiar = np.count_nonzero(table[:1] >= 0) > len(words) / 2  # which saves asking for its language
-            if is_familiar or not self._crosses(self.language_of(texts)):
+            if self._is_familiar(texts, table) or not self._crosses(self.language_of(texts)):
                 return Query(text, *weigh_as_typed(self._snapshot, words, table))
         found = self._translated(text)
         columns, terms, strengths = found.matches
@@ -115,6 +114,12 @@ class Bridge:
         if language not in UNSPACED_LANGUAGES:
             concepts = _without_spare_grams(found.words, concepts)
         return list({concept.word: concept for concept in concepts}.values())
+
+    def _is_familiar(self, words: Sequence[str], table: Array) -> bool:
+        """A quick sign that a query is in the collection's main language: two stop words, or most words known."""
+        if self._codes and len(stop_words(self._codes[0]).intersection(words)) > 1:
+            return True
+        return bool(np.count_nonzero(table[:1] >= 0) > len(words) / 2)
 
     def _translated(self, text: str) -> Translation:
         """The last is kept, since a brief asks for it many times."""
