@@ -1,8 +1,12 @@
-"""Documents, and the places in them that a citation can name."""
+"""Documents, their blocks, and the places in them that a citation can name."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+# A note is a footnote, a comment or a page's header. A quote is an earlier message that a mail repeats.
+BlockKind = Literal["paragraph", "heading", "item", "code", "row", "note", "turn", "quote"]
 
 
 @dataclass(frozen=True)
@@ -14,20 +18,41 @@ class Place:
     page: int | None = None  # position of the page or slide in the file, from 1
 
 
+class Block(NamedTuple):
+    """One unit of a document's structure: `document.text[start:end]`."""
+
+    kind: BlockKind
+    start: int
+    end: int
+    headings: tuple[str, ...] = ()  # those above it, the outermost first
+    author: str | None = None  # the sender of the message, or the speaker of the turn
+    level: int = 0  # a heading's depth, or how many lists any other block is inside
+    columns: tuple[str, ...] = ()  # of a row: the names that stand before its values
+
+
 @dataclass(frozen=True)
 class Document:
-    """Text to search and cite. `metadata["date"]`, where known, is an ISO 8601 date."""
+    """Text to search and cite. `metadata["date"]`, where known, is an ISO 8601 date.
+
+    An index infers the blocks of a document that is given without any.
+    """
 
     id: str
     text: str
     title: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict)
     places: tuple[Place, ...] = ()
+    blocks: tuple[Block, ...] = field(default=(), compare=False, repr=False)
 
     def place_at(self, offset: int) -> Place | None:
         """The place that holds the character at `offset`."""
         before = bisect_right(self.places, offset, key=lambda place: place.start)
         return self.places[before - 1] if before else None
+
+    def block_at(self, offset: int) -> Block | None:
+        """The last block that starts at or before `offset`."""
+        before = bisect_right(self.blocks, offset, key=lambda block: block.start)
+        return self.blocks[before - 1] if before else None
 
 
 @dataclass(frozen=True)
@@ -36,8 +61,9 @@ class Skipped:
 
     path: str
     reason: str
+    lost: bool = True  # False where nothing failed: it is blank, hidden by its author, or private
 
 
 def count_files(skipped: Iterable[Skipped]) -> int:
-    """A file counts once, however many of its parts were skipped."""
-    return len({entry.path for entry in skipped})
+    """Those that could not be read, wholly or in part. A file counts once, however many of its parts were lost."""
+    return len({entry.path for entry in skipped if entry.lost})

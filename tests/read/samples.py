@@ -77,3 +77,8 @@ def picture(text):
     image = Image.new("L", (900, 200), "white")
     ImageDraw.Draw(image).multiline_text((30, 40), text, font=ImageFont.load_default(36), spacing=10)
     return image
+
+
+def blocks(document):
+    """The kind and the text of each block."""
+    return [(block.kind, document.text[block.start : block.end]) for block in document.blocks]

@@ -8,7 +8,7 @@ import pytest
 from read.samples import block, label_of, only, paragraphs, pdf, picture, read, reason, to_bytes
 from reportlab.lib.utils import ImageReader
 
-from citebrief.read import ocr
+from citebrief.read.pdf import ocr
 
 WEST = (
     "The western road was closed for most of the winter, after a slide took away "

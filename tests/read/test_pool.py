@@ -4,12 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from citebrief.read import discover, limits, pool, read_file, read_files
+from citebrief.read import discover, limits, read_file, read_files
+from citebrief.read.workers import process_pool as pool
 
 # A real worker whose HTML parser misbehaves as the file tells it to.
 FAULTY_WORKER = """
 import os, time
-from citebrief.read import html, worker
+from citebrief.read.formats import html
+from citebrief.read.workers import worker
 
 def parse(markup, real=html.parse):
     os.write(1, b"noise")

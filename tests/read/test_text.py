@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from read.samples import label_of, only, paragraphs, reason
 
-from citebrief.read.clean import Draft, clean
+from citebrief.read.clean import clean
+from citebrief.read.draft import Draft, Piece
 
 FRENCH = "Le garçon a déjà payé 30 € à l’hôtel, près de la forêt où nous étions l’été dernier."
 
@@ -51,7 +52,10 @@ def test_text_is_cleaned(tmp_path):
 def test_each_place_starts_at_its_text(pieces):
     draft = Draft()
     for number, (text, glue) in enumerate(pieces, 1):
-        draft.add(text, f"p. {number}", number, glue)
+        if glue == " ":
+            draft.extend(glue, text, f"p. {number}", number)
+        else:
+            draft.add([Piece(text)], f"p. {number}", number)
     document = draft.document("d")
     wanted = {number: clean(text).strip() for number, (text, _) in enumerate(pieces, 1) if clean(text).strip()}
     assert [place.page for place in document.places] == list(wanted)

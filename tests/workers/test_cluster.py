@@ -83,7 +83,7 @@ def assert_same(one, other):
 def test_the_index_is_the_same_byte_for_byte(folder, tmp_path, address, monkeypatch):
     local = Index.build(tmp_path / "local", folder)
     # Only here: the workers have their own copies.
-    monkeypatch.setattr("citebrief.read.pool.read_file", None)
+    monkeypatch.setattr("citebrief.read.workers.process_pool.read_file", None)
     monkeypatch.setattr("citebrief.store.packing.analyse", None)
     monkeypatch.setattr(windows.Windows, "desired", None)
     assert_same(local, Index.build(tmp_path / "spread", folder, scheduler=address))
@@ -110,7 +110,8 @@ def test_a_killed_worker_changes_nothing(folder, tmp_path, client, address, monk
 
 def test_a_crash_or_a_hang_costs_one_file_and_no_worker(tmp_path, client, address):
     def configure(command, seconds):
-        from citebrief.read import limits, pool
+        from citebrief.read import limits
+        from citebrief.read.workers import process_pool as pool
 
         before = pool.WORKER_COMMAND, limits.STALL_SECONDS
         pool.WORKER_COMMAND, limits.STALL_SECONDS = command, seconds

@@ -1,10 +1,9 @@
-"""Bytes to text, and pieces of text to a document."""
+"""Bytes to clean text."""
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from citebrief.documents import Document, Place
 from citebrief.read.model import UnreadableError
 
 REPLACEMENTS = {
@@ -92,39 +91,3 @@ class UniqueNames:
             free = f"{name}~{self._uses[name]}"
         self._uses[free] = 1
         return free
-
-
-class Draft:
-    """A document being put together. Each piece is cleaned as it is added, so the places' offsets stay true."""
-
-    def __init__(self) -> None:
-        self._pieces: list[str] = []
-        self._places: list[Place] = []
-        self._length = 0
-
-    def add(self, text: str, label: str = "", page: int | None = None, glue: str = "\n\n") -> None:
-        """Append a paragraph, or with another `glue` go on with the last one. A new `label` starts a place."""
-        text = clean(text).strip()
-        if not text:
-            return
-        if self._pieces:
-            self._pieces.append(glue)
-            self._length += len(glue)
-        if label and not (self._places and (self._places[-1].label, self._places[-1].page) == (label, page)):
-            self._places.append(Place(self._length, label, page))
-        self._pieces.append(text)
-        self._length += len(text)
-
-    def document(self, doc_id: str, title: str = "", metadata: Mapping[str, str] | None = None) -> Document:
-        """The finished document. Empty metadata is left out."""
-        known = {key: one_line(value) for key, value in (metadata or {}).items() if value}
-        return Document(doc_id, "".join(self._pieces), one_line(title), known, tuple(self._places))
-
-
-def document(
-    doc_id: str, paragraphs: Sequence[str], title: str = "", metadata: Mapping[str, str] | None = None
-) -> Document:
-    """A document of paragraphs, with no places."""
-    draft = Draft()
-    draft.add("\n\n".join(filter(None, map(str.strip, paragraphs))))
-    return draft.document(doc_id, title, metadata)

@@ -12,7 +12,7 @@ from citebrief.errors import CitebriefError
 from citebrief.read import Columns
 from citebrief.store.directory import MANIFEST, damaged, replace_file
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,36 @@
+"""E-books, chapter by chapter in reading order."""
+
+from citebrief.documents import Skipped
+from citebrief.read.clean import decode, one_line
+from citebrief.read.dates import iso_date
+from citebrief.read.formats import html
+from citebrief.read.formats.package import Package, resolve
+from citebrief.read.model import Content, Found, UnreadableError
+from citebrief.read.unconverted import Draft
+
+ENCRYPTION = "META-INF/encryption.xml"
+LONGEST_LABEL = 60
+
+
+def read(content: Content) -> Found:
+    """One document, with a place for each chapter."""
+    package = Package(content.data)
+    root_name = next(package.xml("META-INF/container.xml").iter("{*}rootfile")).get("full-path", "")
+    root = package.xml(root_name)
+    parts = {item.get("id"): resolve(root_name, item.get("href", "")) for item in root.iter("{*}item")}
+    chapters = [parts[item.get("idref")] for item in root.iter("{*}itemref")]
+    if ENCRYPTION in package.names:  # also present when only fonts are scrambled
+        locked = {resolve("", item.get("URI", "")) for item in package.xml(ENCRYPTION).iter("{*}CipherReference")}
+        if locked & set(chapters):
+            raise UnreadableError("locked by digital rights management")
+    draft = Draft()
+    for name in dict.fromkeys(chapters):
+        if name not in package.names:
+            yield Skipped(content.id, f"its chapter {one_line(name)} is missing")
+            continue
+        page = html.parse(decode(package.part(name)))
+        heading = one_line(page.heading)
+        label = heading if len(heading) <= LONGEST_LABEL else f"{heading[:LONGEST_LABEL]}…"
+        draft.add("\n\n".join(page.paragraphs), label and f"“{label}”")
+    date = iso_date(root.findtext(".//{*}date") or "")
+    yield draft.document(content.id, root.findtext(".//{*}title") or "", {"date": date})

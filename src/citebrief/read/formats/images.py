@@ -1,0 +1,39 @@
+"""Pictures of text, through OCR. A TIFF may hold many pages."""
+
+from io import BytesIO
+
+from citebrief.documents import Skipped
+from citebrief.read import limits
+from citebrief.read.clean import in_short
+from citebrief.read.model import Content, Found, UnreadableError
+from citebrief.read.pdf import ocr
+from citebrief.read.pdf.layout import Page
+from citebrief.read.pdf.pages import paged_document
+
+
+def read(content: Content) -> Found:
+    """One document, with a place for each page."""
+    if not ocr.is_installed():
+        raise UnreadableError(ocr.MISSING)
+    from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+
+    too_large = UnreadableError(f"over the limit of {limits.IMAGE_PIXELS:,} pixels: scale the picture down")
+    try:
+        file = Image.open(BytesIO(content.data))
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except UnidentifiedImageError as error:
+        raise UnreadableError(f"damaged, or not a {content.suffix} file") from error
+    pages = []
+    for number, frame in enumerate(ImageSequence.Iterator(file) if file.format == "TIFF" else [file], 1):
+        if frame.width * frame.height > limits.IMAGE_PIXELS:
+            raise too_large
+        upright = ImageOps.exif_transpose(frame).convert("RGBA")
+        upright.thumbnail((ocr.LONGEST_SIDE, ocr.LONGEST_SIDE))
+        on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
+        pages.append(Page(number, "", on_white.height, ocr.recognize(on_white)))
+        limits.note_progress()
+    blank = [page.number for page in pages if not page.lines]
+    yield paged_document(content.id, pages)
+    if 0 < len(blank) < len(pages):
+        yield Skipped(content.id, f"{in_short(blank, 'page')}: no text")

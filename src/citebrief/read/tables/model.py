@@ -1,0 +1,154 @@
+"""A table of any format, as rows that make sense when quoted alone: each value follows its column's full name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from citebrief.read.clean import one_line
+from citebrief.read.draft import Piece
+
+LONG_CELL = 600  # characters; a cell of several paragraphs beyond this is a page's layout, not a value
+LONG_NAME = 120
+WIDEST_SPAN = 64
+MOST_HEADER_ROWS = 4
+# An amount, as opposed to a year or a date, which may name a column.
+_AMOUNT = re.compile(r"(?!(?:19|20)\d\d(?:[-/–]\d{2,4})?$)[-+−(]?[$€£¥]? ?[-−(]?\d[\d., ]*\)? ?[%€]?\)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """What a cell holds, and how many columns and rows it covers. As in HTML, a covered position has no cell."""
+
+    content: Sequence[Piece] = ()
+    columns: int = 1
+    rows: int = 1
+
+    @classmethod
+    def of(cls, text: str, columns: int = 1, rows: int = 1) -> "Cell":
+        return cls([Piece(text)] if text.strip() else [], columns, rows)
+
+    @property
+    def text(self) -> str:
+        """On one line."""
+        return one_line(" ".join(piece.text for piece in self.content))
+
+
+@dataclass(frozen=True)
+class Table:
+    """`header_rows` is None where the format does not say which rows name the columns."""
+
+    rows: Sequence[Sequence[Cell]]
+    header_rows: int | None = None
+    caption: str = ""
+
+    def pieces(self) -> list[Piece]:
+        """The caption, then a piece for each row."""
+        return [piece for pieces in self.pieces_by_row() for piece in pieces]
+
+    def pieces_by_row(self) -> list[list[Piece]]:
+        """What each of `rows` gives. A header row gives nothing, unless one of its names is used by no value."""
+        grid = self.grid()
+        texts = [[cell.text for cell in row] for row in grid]
+        top = len(list(takewhile(lambda row: not any(row), texts)))
+        body = top + count_header_rows(grid[top:]) if self.header_rows is None else self.header_rows
+        names = column_names(grid[:body]) if body < len(grid) else []
+        if not any(names) or max(map(len, names)) > LONG_NAME * (body - top):
+            names, body = [], 0
+        found: list[list[Piece]] = [[] for _ in grid]
+        used: set[int] = set()
+        for n in range(body, len(grid)):
+            firsts = [m for m, cell in enumerate(grid[n]) if texts[n][m] and (not m or cell is not grid[n][m - 1])]
+            cells = [grid[n][m] for m in firsts]
+            if firsts == [0] or (len(firsts) == 1 and not names) or any(map(_is_passage, cells)):
+                found[n] = [piece for cell in cells if cell in self.rows[n] for piece in cell.content]
+            elif firsts:
+                used.update(firsts)
+                found[n] = [row_piece([text * (m in firsts) for m, text in enumerate(texts[n])], names)]
+        if any(name and m not in used for m, name in enumerate(names)):
+            found[top] = [Piece("; ".join(dict.fromkeys(filter(None, names))))]
+        if self.caption and found:
+            found[0].insert(0, Piece(self.caption))
+        return found
+
+    def grid(self) -> list[list[Cell]]:
+        """A rectangle, in which a cell stands at every position that it covers."""
+        placed: list[dict[int, Cell]] = [{} for _ in self.rows]
+        for n, row in enumerate(self.rows):
+            column = 0
+            for cell in row:
+                while column in placed[n]:
+                    column += 1
+                covered = range(column, column + min(max(cell.columns, 1), WIDEST_SPAN))
+                for positions in placed[n : n + max(cell.rows, 1)]:
+                    positions.update(dict.fromkeys(covered, cell))
+        width = max((max(positions, default=-1) + 1 for positions in placed), default=0)
+        return [[positions.get(column) or Cell() for column in range(width)] for positions in placed]
+
+
+def count_header_rows(grid: Sequence[Sequence[Cell]]) -> int:
+    """How many unmarked rows name the columns. Two columns are as often a form: a name, then its value."""
+    texts = [[cell.text for cell in row] for row in grid[: MOST_HEADER_ROWS + 20]]
+    if len(texts) < 2 or len(texts[0]) < 2 or not _may_be_names(texts[0]):
+        return 0
+    count = 1
+    while count < min(MOST_HEADER_ROWS, len(texts) - 1) and _may_be_names(texts[count]) and any(texts[count][1:]):
+        above = grid[count - 1]
+        is_divided = any(cell.columns > 1 and cell.text for cell in above) or not all(column_names(grid[:count])[1:])
+        if not is_divided:
+            break
+        count += 1
+    names = column_names(grid[:count])
+    over_amounts = any(
+        name and sum(is_amount(row[m]) for row in texts[count:]) > 0.8 * sum(bool(row[m]) for row in texts[count:]) > 0
+        for m, name in enumerate(names)
+    )
+    over_amounts = over_amounts and (len(names) > 2 or len(texts) - count > 1)
+    has_digits = any(character.isdigit() for name in names for character in name)
+    return count if over_amounts or (len(names) > 2 and all(names[1:]) and not has_digits) else 0
+
+
+def column_names(header: Sequence[Sequence[Cell]]) -> list[str]:
+    """Each column's name from the top down, as "2024 Sales"."""
+    columns = zip(*header, strict=True)
+    return [" ".join(dict.fromkeys(filter(None, (cell.text for cell in cells)))).rstrip(":") for cells in columns]
+
+
+def is_amount(text: str) -> bool:
+    return bool(_AMOUNT.fullmatch(text))
+
+
+def row_piece(values: Sequence[str], names: Sequence[str] = ()) -> Piece:
+    """A row as "Part: belt; Life: a year", or without names as "belt: a year" or "belt; a year; Ann"."""
+    filled = list(filter(None, values))
+    if not any(names) and len(filled) == 2 and filled[0][-1] not in ".?!":
+        return Piece(f"{filled[0].rstrip(':')}: {filled[1]}", "row")
+    labels = [name and f"{name}: " for name in names] + [""] * (len(values) - len(names))
+    parts = [label + value for label, value in zip(labels, values, strict=False) if value]
+    text = " ".join([part if part.endswith((":", ";")) else f"{part};" for part in parts[:-1]] + parts[-1:])
+    return Piece(text, "row", columns=tuple(filter(None, names)))
+
+
+def row_cells(text: str, columns: Sequence[str]) -> list[tuple[str, int, int]]:
+    """The inverse of `row_piece`: each name with the span of its value. What opens the row unnamed has the name ""."""
+    cells = [("", 0, len(text))]
+    for name in columns:
+        before, start, _ = cells[-1]
+        if len(cells) == 1 and text.startswith(f"{name}: "):
+            cells = [("", 0, 0), (name, len(name) + 2, len(text))]
+        elif found := re.compile(rf"[;:] {re.escape(name)}: ").search(text, start):
+            cells[-1:] = [(before, start, found.start()), (name, found.end(), len(text))]
+    return [cell for cell in cells if cell[2] > cell[1]]
+
+
+def _may_be_names(texts: Sequence[str]) -> bool:
+    return not any(
+        is_amount(text) or text.endswith(":") or (text.endswith(".") and text.count(" ") > 2) for text in texts
+    )
+
+
+def _is_passage(cell: Cell) -> bool:
+    return len(cell.content) > 1 and (
+        sum(len(piece.text) for piece in cell.content) > LONG_CELL
+        or any(piece.kind in ("heading", "row") for piece in cell.content)
+    )

@@ -1,0 +1,171 @@
+"""Rows to documents: which columns hold the id, the text, the title and the date."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citebrief.documents import Document, Place, Skipped
+from citebrief.read import limits
+from citebrief.read.clean import UniqueNames, clean, in_short, one_line
+from citebrief.read.dates import common_order, is_ambiguous, iso_date
+from citebrief.read.model import Columns, Content, Found
+from citebrief.read.unconverted import paragraphs, row_text
+from citebrief.read.wrapping import UNSPACED
+
+ID_NAMES = ("id", "key", "uuid", "ref", "reference", "no", "number")
+TITLE_NAMES = ("title", "subject", "headline")
+TEXT_NAMES = frozenset(
+    {"text", "body", "content", "contents", "comment", "comments", "description", "message", "abstract", "review"}
+    | {"feedback", "note", "notes", "summary", "answer", "response", "transcript", "details", "remarks"}
+)
+DATE_WORDS = ("date", "created", "published", "timestamp", "submitted", "sent", "opened", "time", "datum", "fecha")
+PROSE_WORDS, LONG_PROSE_WORDS = 5, 15  # a column is prose from this many words on average, or in its longest cell
+LONGEST_METADATA = 200
+LONGEST_ID = 200
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows by their number in the file. Each maps column names to values that are not blank."""
+
+    names: Sequence[str]
+    rows: dict[int, dict[str, str]]
+    unit: str = "row"
+    sheet: str = ""
+    title: str = ""
+
+    @property
+    def prefix(self) -> str:
+        """What goes before a row's number in a citation or a message."""
+        return f"sheet {self.sheet}, " if self.sheet else ""
+
+
+@dataclass(frozen=True)
+class _Roles:
+    id: str
+    title: str
+    date: str
+    text: list[str]  # empty where no column is prose: the whole row is then the text
+
+
+def name_key(name: str) -> str:
+    """A column's name as lower-case words: "createdAt" and "Created_at" are both "created at"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())) or name
+
+
+def is_usual_name(name: str) -> bool:
+    """Whether this is what tables often call a column."""
+    return len(name) < 20 and name_key(name) in {*ID_NAMES, *TITLE_NAMES, *TEXT_NAMES, "date", "name"}
+
+
+def documents(content: Content, table: Table) -> Found:
+    """A document for each row."""
+    if not table.rows:
+        return
+    if missing := _missing(content.columns, table.names):
+        known = ", ".join(table.names[:20])
+        yield Skipped(content.id, f"{table.prefix}no column is named {one_line(missing)!r}: the columns are {known}")
+        return
+    roles = _roles(table, content.columns)
+    order = common_order(row.get(roles.date, "") for row in table.rows.values())
+    labels = {name: _label(name) if len(roles.text) > 1 else "" for name in roles.text}
+    ids, blank, undated = UniqueNames(), [], []
+    for number, row in table.rows.items():
+        if number % 10_000 == 0:
+            limits.note_progress()
+        title, written = one_line(row.get(roles.title, "")), row.get(roles.date, "")
+        text = _text(row, labels) or title
+        if not text:
+            blank.append(number)
+            continue
+        date = iso_date(written, order)
+        if written and not date and (is_ambiguous(written) or content.columns.date):
+            undated.append(number)
+        name = ids.take(one_line(row.get(roles.id, ""))[:LONGEST_ID] or f"{table.unit}-{number}")
+        doc_id = f"{content.id}#{table.sheet}/{name}" if table.sheet else f"{content.id}#{name}"
+        place = Place(0, f"{table.prefix}{table.unit} {number}")
+        yield Document(doc_id, text, title or table.title, _metadata(row, roles, date), (place,))
+    if blank:
+        yield Skipped(content.id, f"{table.prefix}{in_short(blank, table.unit)}: no text in {', '.join(roles.text)}")
+    if undated:
+        example = one_line(table.rows[undated[0]][roles.date])[:40]
+        problem = "could be day first or month first" if is_ambiguous(example) else "is not a date"
+        advice = f"read without a date, since {example!r} in {roles.date} {problem}: write dates as YYYY-MM-DD"
+        yield Skipped(content.id, f"{table.prefix}{in_short(undated, table.unit)}: {advice}")
+
+
+def _label(name: str) -> str:
+    return (
+        "" if name_key(name) in TEXT_NAMES or name.startswith("column ") else name + (" " if name[-1] in "?:" else ": ")
+    )
+
+
+def _text(row: dict[str, str], labels: dict[str, str]) -> str:
+    if not labels:
+        names = ["" if name.startswith("column ") else name for name in row]
+        return row_text([one_line(value) for value in row.values()], names if len(row) > 1 else [])
+    cells = ((label, clean(row[name]).strip()) for name, label in labels.items() if name in row)
+    return "\n\n".join(
+        label + ("\n\n".join(paragraphs(cell)) if "\n" in cell else cell) for label, cell in cells if cell
+    )
+
+
+def _metadata(row: dict[str, str], roles: _Roles, date: str) -> dict[str, str]:
+    metadata = {}
+    for name, value in row.items():
+        is_text = name in roles.text and (len(roles.text) == 1 or len(value) > LONGEST_METADATA or not _label(name))
+        if not (is_text or name in (roles.id, roles.title) or (name == roles.date and date)):
+            metadata["date as written" if name == "date" else name] = one_line(value)
+    return metadata | {"date": date} if date else metadata
+
+
+def _named(wanted: str | None, names: Sequence[str]) -> str:
+    if wanted is None or wanted in names:
+        return wanted or ""
+    return next((name for name in names if name_key(name) == name_key(clean(wanted))), "")
+
+
+def _missing(columns: Columns, names: Sequence[str]) -> str:
+    """A column that was asked for and is not there. Of several text columns one will do, since files differ."""
+    text = () if any(_named(name, names) for name in columns.text) else columns.text
+    return next((name for name in (*text, columns.id, columns.date) if name and not _named(name, names)), "")
+
+
+def _roles(table: Table, columns: Columns) -> _Roles:
+    values: defaultdict[str, list[str]] = defaultdict(list)
+    for row in table.rows.values():
+        for name, value in row.items():
+            values[name].append(value)
+    text = list(dict.fromkeys(filter(None, (_named(name, table.names) for name in columns.text))))
+    keys = {name: name_key(name) for name in table.names if values[name] and name not in text}
+    ids = [name for wanted in ID_NAMES for name, key in keys.items() if key == wanted]
+    ids += [name for name, key in keys.items() if key.rpartition(" ")[2] in ("id", "key") or key == "docid"]
+    unique = (name for name in ids if keys[name] == "id" or len(set(values[name])) == len(table.rows))
+    row_id = _named(columns.id, table.names) or next(unique, "")
+    title = next((name for wanted in TITLE_NAMES for name, key in keys.items() if key == wanted), "")
+    dates = [name for name, key in keys.items() if key == "date"]
+    dates += [name for word in DATE_WORDS for name, key in keys.items() if word in key.split()]
+    dates += [name for name in keys if not values[name][0].replace(".", "", 1).isdigit()]
+    date = _named(columns.date, table.names) or next((name for name in dates if _holds_dates(values[name])), "")
+    free = [name for name in keys if name not in (row_id, title, date)]
+    text = text or [name for name in free if _is_text_name(keys[name], values[name]) or _is_prose(values[name])]
+    return _Roles(row_id, title, date, text)
+
+
+def _is_text_name(key: str, values: list[str]) -> bool:
+    return key.rpartition(" ")[2] in TEXT_NAMES and (key == "text" or any(map(_has_words, values)))
+
+
+def _has_words(value: str) -> bool:
+    return " " in value or not value.isascii()
+
+
+def _holds_dates(values: list[str]) -> bool:
+    sample = values[:: len(values) // 200 + 1]
+    return sum(len(value) <= 40 and bool(iso_date(value, "day first")) for value in sample) > len(sample) / 2
+
+
+def _is_prose(values: list[str]) -> bool:
+    words = [len(value) // 2 if UNSPACED.match(value) else value.count(" ", 0, 500) + 1 for value in values]
+    return sum(words) >= PROSE_WORDS * len(words) or max(words) >= LONG_PROSE_WORDS
