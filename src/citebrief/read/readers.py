@@ -27,6 +27,7 @@ SUFFIXES = {
     "delimited": [".csv", ".tsv"],
     "jsonl": [".jsonl", ".ndjson"],
     "mail": [".eml", ".mbox"],
+    "outlook": [".msg"],
     "subtitles": [".vtt", ".srt"],
     "images": [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif"],
 }

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,7 @@ class Source:
     skipped: tuple[Skipped, ...] = ()
 
     def to_json(self) -> list[Any]:
-        return [self.id, self.stamp, [[entry.path, entry.reason] for entry in self.skipped]]
+        return [self.id, self.stamp, [astuple(entry) for entry in self.skipped]]
 
     @classmethod
     def from_json(cls, row: list[Any]) -> "Source":
@@ -59,6 +59,7 @@ class Manifest:
     drift: int = 0  # bytes of text added or removed since the vectors were learned
     barren: tuple[Source, ...] = ()  # files that gave no document
     unlisted: tuple[Skipped, ...] = ()  # what could not be listed as a file
+    not_included: int = 0  # files that the patterns to include leave unread
 
     @property
     def files(self) -> set[str]:
@@ -72,7 +73,8 @@ def write_manifest(directory: Path, manifest: Manifest) -> None:
         "vectors": manifest.vectors,
         "drift": manifest.drift,
         "barren": [source.to_json() for source in manifest.barren],
-        "unlisted": [[entry.path, entry.reason] for entry in manifest.unlisted],
+        "unlisted": [astuple(entry) for entry in manifest.unlisted],
+        "not_included": manifest.not_included,
     }
     replace_file(directory / MANIFEST, json.dumps({"format": FORMAT, "crc32": _checksum(content), **content}).encode())
 
@@ -108,6 +110,7 @@ def read_manifest(directory: Path) -> Manifest | None:
         drift=content["drift"],
         barren=tuple(map(Source.from_json, content["barren"])),
         unlisted=tuple(Skipped(*entry) for entry in content["unlisted"]),
+        not_included=content.get("not_included", 0),
     )
 
 

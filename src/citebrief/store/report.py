@@ -8,6 +8,7 @@ from citebrief.documents import Skipped
 from citebrief.read import Columns
 from citebrief.store.directory import size_on_disk
 from citebrief.store.snapshot import Snapshot
+from citebrief.strings import printable
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class Changes:
     added: int = 0
     updated: int = 0
     removed: int = 0
+
+
+def unread_note(snapshot: Snapshot) -> str:
+    """What a refusal adds when the answer may lie in a file that a remembered `--include` leaves unread."""
+    count, patterns = snapshot.manifest.not_included, ", ".join(snapshot.manifest.settings.include)
+    if not count:
+        return ""
+    files = "1 file was" if count == 1 else f"{count:,} files were"
+    return printable(f"{files} not read, because the index remembers --include {patterns}. --include '*' reads all.")
 
 
 def report_on(directory: Path, snapshot: Snapshot, changes: Changes) -> Report:
