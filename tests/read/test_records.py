@@ -16,8 +16,16 @@ ROWS = [
     ["T-2", "2024-03-06", "Oslo", "The lift stops\nbetween floors."],
 ]
 EXPECTED = [
-    ("T-1", 'The "big" door sticks; it is loud, too.', {"Team": "Malmö", "date": "2024-03-05"}),
-    ("T-2", "The lift stops between floors.", {"Team": "Oslo", "date": "2024-03-06"}),
+    (
+        "T-1",
+        'Ticket ID: T-1; Created: 2024-03-05; Team: Malmö; Description: The "big" door sticks; it is loud, too.',
+        {"Team": "Malmö", "date": "2024-03-05"},
+    ),
+    (
+        "T-2",
+        "Ticket ID: T-2; Created: 2024-03-06; Team: Oslo; Description: The lift stops between floors.",
+        {"Team": "Oslo", "date": "2024-03-06"},
+    ),
 ]
 
 
@@ -54,7 +62,8 @@ def test_workbook_cites_sheet_and_row(tmp_path):
         sheet.append(row)
     sheet.append([None, 7, datetime.datetime(2023, 1, 2), 0.1 + 0.2, "The fan rattles."])
     (document,) = read(tmp_path, "b.xlsx", to_bytes(book)).documents
-    assert (document.id, document.title, document.text) == ("b.xlsx#Faults/7", "Fault log", "The fan rattles.")
+    assert (document.id, document.title) == ("b.xlsx#Faults/7", "Fault log")
+    assert document.text == "id: 7; when: 2023-01-02; cost: 0.3; notes: The fan rattles."
     assert (document.metadata, document.places[0].label) == (
         {"cost": "0.3", "date": "2023-01-02"},
         "sheet Faults, row 4",
@@ -73,8 +82,12 @@ def test_json_lines(tmp_path):
     ]
     reading = read(tmp_path, "a.jsonl", "\n".join(lines))
     assert summary(reading) == [
-        ("1", "Noisy fan.", {"user.name": "Ann", "tags": "a, b"}),
-        ("1~2", "Quiet.", {"ok": "true"}),
+        (
+            "1",
+            "_id: 1; title: Fans; text: Noisy fan.; user.name: Ann; tags: a, b",
+            {"user.name": "Ann", "tags": "a, b"},
+        ),
+        ("1~2", "_id: 1; text: Quiet.; ok: true", {"ok": "true"}),
     ]
     assert [(d.title, d.places[0].label) for d in reading.documents] == [("Fans", "line 1"), ("", "line 4")]
     assert reading.skipped[0].reason.startswith("line 3: not valid JSON")
@@ -92,7 +105,7 @@ def test_survey_answers_keep_their_questions(tmp_path):
         ["The long lunch breaks we get", "The parking, which is too small"],
     ]
     assert texts(read(tmp_path, "s.csv", table(rows))) == [
-        "What do you like? The long lunch breaks we get\n\nWhat would you change? The parking, which is too small"
+        "What do you like? The long lunch breaks we get; What would you change? The parking, which is too small"
     ]
 
 
@@ -102,7 +115,7 @@ def test_survey_answers_keep_their_questions(tmp_path):
         ("part,price\nbelt,12\n", ["part: belt; price: 12"]),
         (
             "1,The belt is worn at the edge.\n2,The chain is far too slack.\n",
-            ["The belt is worn at the edge.", "The chain is far too slack."],
+            ["1: The belt is worn at the edge.", "2: The chain is far too slack."],
         ),
         ("The belt is worn.\nThe chain is slack.\n", ["The belt is worn.", "The chain is slack."]),
         ("comment\nSlow, but kind\nFast, and cheap\n", ["Slow, but kind", "Fast, and cheap"]),
@@ -110,7 +123,7 @@ def test_survey_answers_keep_their_questions(tmp_path):
         ('id,text\n1,"Best" of all\n2,"No end\n3,A "b" c\n', ['"Best" of all', '"No end', 'A "b" c']),
         ("sep=:\nid:text\n1:One, two\n", ["One, two"]),
         ("id,text\n1,One more\nid,text\n2,Two more\n", ["One more", "Two more"]),
-        ("Ann,name,The belt is worn at the edge.\n", ["The belt is worn at the edge."]),
+        ("Ann,name,The belt is worn at the edge.\n", ["Ann; name; The belt is worn at the edge."]),
     ],
 )
 def test_untidy_tables_lose_no_row(tmp_path, content, expected):

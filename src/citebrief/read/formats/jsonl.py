@@ -13,16 +13,20 @@ def read(content: Content) -> Found:
     """A document for each line."""
     rows: dict[int, dict[str, str]] = {}
     invalid = []
+    set_apart: set[str] = set()
     # Numbers keep their spelling, so that an id such as 1.10 stays what it was.
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
     for number, line in enumerate(decode(content.data).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line := line.strip(" \t\ufeff\x1a\0"):
             try:
-                rows[number] = dict(_fields(decoder.decode(line), ""))
+                record = decoder.decode(line)
+                rows[number] = dict(_fields(record, ""))
+                if isinstance(record, dict) and "text" in record and isinstance(record.get("metadata"), dict):
+                    set_apart.update(name for name, _ in _fields(record["metadata"], "") if name not in record)
             except (ValueError, RecursionError):
                 invalid.append(number)
     names = list(dict.fromkeys(name for row in rows.values() for name in row))
-    yield from records.documents(content, records.Table(names, rows, unit="line"))
+    yield from records.documents(content, records.Table(names, rows, unit="line", metadata_only=frozenset(set_apart)))
     if invalid:
         yield Skipped(content.id, f"{in_short(invalid, 'line')}: not valid JSON, which must be one whole object a line")
 

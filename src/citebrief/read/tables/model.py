@@ -118,13 +118,18 @@ def is_amount(text: str) -> bool:
     return bool(_AMOUNT.fullmatch(text))
 
 
+def label(name: str) -> str:
+    """What stands before a value of the column."""
+    return name and (f"{name} " if name[-1] in "?:" else f"{name}: ")
+
+
 def row_piece(values: Sequence[str], names: Sequence[str] = ()) -> Piece:
     """A row as "Part: belt; Life: a year", or without names as "belt: a year" or "belt; a year; Ann"."""
     filled = list(filter(None, values))
     if not any(names) and len(filled) == 2 and filled[0][-1] not in ".?!":
         return Piece(f"{filled[0].rstrip(':')}: {filled[1]}", "row")
-    labels = [name and f"{name}: " for name in names] + [""] * (len(values) - len(names))
-    parts = [label + value for label, value in zip(labels, values, strict=False) if value]
+    labels = [*map(label, names), *[""] * (len(values) - len(names))]
+    parts = [before + value for before, value in zip(labels, values, strict=False) if value]
     text = " ".join([part if part.endswith((":", ";")) else f"{part};" for part in parts[:-1]] + parts[-1:])
     return Piece(text, "row", columns=tuple(filter(None, names)))
 
@@ -134,9 +139,9 @@ def row_cells(text: str, columns: Sequence[str]) -> list[tuple[str, int, int]]:
     cells = [("", 0, len(text))]
     for name in columns:
         before, start, _ = cells[-1]
-        if len(cells) == 1 and text.startswith(f"{name}: "):
-            cells = [("", 0, 0), (name, len(name) + 2, len(text))]
-        elif found := re.compile(rf"[;:] {re.escape(name)}: ").search(text, start):
+        if len(cells) == 1 and text.startswith(label(name)):
+            cells = [("", 0, 0), (name, len(label(name)), len(text))]
+        elif found := re.compile(f"[;:] {re.escape(label(name))}").search(text, start):
             cells[-1:] = [(before, start, found.start()), (name, found.end(), len(text))]
     return [cell for cell in cells if cell[2] > cell[1]]
 

@@ -4,13 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from citebrief.documents import Document, Place, Skipped
+from citebrief.documents import Skipped
 from citebrief.read import limits
 from citebrief.read.clean import UniqueNames, clean, in_short, one_line
 from citebrief.read.dates import common_order, is_ambiguous, iso_date
+from citebrief.read.draft import Draft, Piece
+from citebrief.read.formats import plain
 from citebrief.read.model import Columns, Content, Found
-from citebrief.read.unconverted import paragraphs, row_text
+from citebrief.read.tables.model import label, row_piece
 from citebrief.read.wrapping import UNSPACED
 
 ID_NAMES = ("id", "key", "uuid", "ref", "reference", "no", "number")
@@ -21,6 +24,7 @@ TEXT_NAMES = frozenset(
 )
 DATE_WORDS = ("date", "created", "published", "timestamp", "submitted", "sent", "opened", "time", "datum", "fecha")
 PROSE_WORDS, LONG_PROSE_WORDS = 5, 15  # a column is prose from this many words on average, or in its longest cell
+LONGEST_NOTE = 250  # characters; a longer cell is quoted by sentence, not with its row
 LONGEST_METADATA = 200
 LONGEST_ID = 200
 
@@ -34,6 +38,7 @@ class Table:
     unit: str = "row"
     sheet: str = ""
     title: str = ""
+    metadata_only: frozenset[str] = frozenset()  # names that the file itself sets apart from its content
 
     @property
     def prefix(self) -> str:
@@ -46,7 +51,8 @@ class _Roles:
     id: str
     title: str
     date: str
-    text: list[str]  # empty where no column is prose: the whole row is then the text
+    text: list[str]  # those that were asked for, or else the prose
+    is_text_alone: bool  # whether the other columns stay out of a document's text
 
 
 def name_key(name: str) -> str:
@@ -69,14 +75,14 @@ def documents(content: Content, table: Table) -> Found:
         return
     roles = _roles(table, content.columns)
     order = common_order(row.get(roles.date, "") for row in table.rows.values())
-    labels = {name: _label(name) if len(roles.text) > 1 else "" for name in roles.text}
+    headings = [table.sheet] if table.sheet else []
     ids, blank, undated = UniqueNames(), [], []
     for number, row in table.rows.items():
         if number % 10_000 == 0:
             limits.note_progress()
         title, written = one_line(row.get(roles.title, "")), row.get(roles.date, "")
-        text = _text(row, labels) or title
-        if not text:
+        pieces = _text_pieces(row, roles.text) if roles.is_text_alone else _row_pieces(row, table)
+        if not (pieces or title):
             blank.append(number)
             continue
         date = iso_date(written, order)
@@ -84,8 +90,9 @@ def documents(content: Content, table: Table) -> Found:
             undated.append(number)
         name = ids.take(one_line(row.get(roles.id, ""))[:LONGEST_ID] or f"{table.unit}-{number}")
         doc_id = f"{content.id}#{table.sheet}/{name}" if table.sheet else f"{content.id}#{name}"
-        place = Place(0, f"{table.prefix}{table.unit} {number}")
-        yield Document(doc_id, text, title or table.title, _metadata(row, roles, date), (place,))
+        draft = Draft(headings)
+        draft.add(pieces or [Piece(title)], f"{table.prefix}{table.unit} {number}")
+        yield draft.document(doc_id, title or table.title, _metadata(row, roles, date))
     if blank:
         yield Skipped(content.id, f"{table.prefix}{in_short(blank, table.unit)}: no text in {', '.join(roles.text)}")
     if undated:
@@ -95,28 +102,51 @@ def documents(content: Content, table: Table) -> Found:
         yield Skipped(content.id, f"{table.prefix}{in_short(undated, table.unit)}: {advice}")
 
 
-def _label(name: str) -> str:
-    return (
-        "" if name_key(name) in TEXT_NAMES or name.startswith("column ") else name + (" " if name[-1] in "?:" else ": ")
-    )
+def _row_pieces(row: dict[str, str], table: Table) -> list[Piece]:
+    """Every column: the short cells as a row, then the long ones as prose."""
+    names = [name for name in row if name not in table.metadata_only]
+    short = [name for name in names if len(row[name]) <= LONGEST_NOTE]
+    if len(table.names) == 1:
+        return _text_pieces(row, names)
+    pieces = [row_piece([one_line(row[name]) for name in short], list(map(_given, short)))] if short else []
+    if len(short) < len(names):
+        pieces += [piece for name in names if len(row[name]) > LONGEST_NOTE for piece in _prose(row[name], name)]
+    return pieces
 
 
-def _text(row: dict[str, str], labels: dict[str, str]) -> str:
-    if not labels:
-        names = ["" if name.startswith("column ") else name for name in row]
-        return row_text([one_line(value) for value in row.values()], names if len(row) > 1 else [])
-    cells = ((label, clean(row[name]).strip()) for name, label in labels.items() if name in row)
-    return "\n\n".join(
-        label + ("\n\n".join(paragraphs(cell)) if "\n" in cell else cell) for label, cell in cells if cell
-    )
+def _text_pieces(row: dict[str, str], names: list[str]) -> list[Piece]:
+    return [piece for name in names if name in row for piece in _prose(row[name], name if len(names) > 1 else "")]
+
+
+def _prose(cell: str, name: str) -> list[Piece]:
+    """The paragraphs of a cell, after its column's name if that says what they are about."""
+    text = clean(cell).strip()
+    pieces = plain.pieces(text) if "\n" in text else [Piece(text)] if text else []
+    if not (pieces and _is_telling(name)):
+        return pieces
+    if pieces[0].kind != "paragraph":
+        return [Piece(label(name), columns=(name,)), *pieces]
+    return [Piece(label(name) + pieces[0].text, columns=(name,)), *pieces[1:]]
+
+
+def _given(name: str) -> str:
+    """A column's name, unless it was made up for want of one."""
+    return "" if name.startswith("column ") and name[7:].isdigit() else name
+
+
+@lru_cache(maxsize=1024)
+def _is_telling(name: str) -> bool:
+    return bool(_given(name)) and name_key(name) not in TEXT_NAMES
 
 
 def _metadata(row: dict[str, str], roles: _Roles, date: str) -> dict[str, str]:
     metadata = {}
     for name, value in row.items():
-        is_text = name in roles.text and (len(roles.text) == 1 or len(value) > LONGEST_METADATA or not _label(name))
+        is_text = name in roles.text and (
+            len(roles.text) == 1 or len(value) > LONGEST_METADATA or not _is_telling(name)
+        )
         if not (is_text or name in (roles.id, roles.title) or (name == roles.date and date)):
-            metadata["date as written" if name == "date" else name] = one_line(value)
+            metadata["date as written" if name == "date" else name] = value
     return metadata | {"date": date} if date else metadata
 
 
@@ -149,8 +179,11 @@ def _roles(table: Table, columns: Columns) -> _Roles:
     dates += [name for name in keys if not values[name][0].replace(".", "", 1).isdigit()]
     date = _named(columns.date, table.names) or next((name for name in dates if _holds_dates(values[name])), "")
     free = [name for name in keys if name not in (row_id, title, date)]
-    text = text or [name for name in free if _is_text_name(keys[name], values[name]) or _is_prose(values[name])]
-    return _Roles(row_id, title, date, text)
+    if text:
+        return _Roles(row_id, title, date, text, is_text_alone=True)
+    prose = [name for name in free if _is_text_name(keys[name], values[name]) or _is_prose(values[name])]
+    content = [name for name in keys if name not in (row_id, title) and name not in table.metadata_only]
+    return _Roles(row_id, title, date, prose, is_text_alone=len(content) == 1 and content[0] in prose)
 
 
 def _is_text_name(key: str, values: list[str]) -> bool:
