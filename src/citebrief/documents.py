@@ -1,12 +1,13 @@
 """Documents, their blocks, and the places in them that a citation can name."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 # A note is a footnote, a comment or a page's header. A quote is an earlier message that a mail repeats.
 BlockKind = Literal["paragraph", "heading", "item", "code", "row", "note", "turn", "quote"]
+SHOWN_HEADINGS = 3
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ class Skipped:
     path: str
     reason: str
     lost: bool = True  # False where nothing failed: it is blank, hidden by its author, or private
+
+
+def heading_path(headings: Sequence[str], title: str = "") -> str:
+    """As a citation names a section: "Modifying Tables > Renaming a Column". The title is shown by itself."""
+    return " > ".join([heading for heading in headings if heading != title][-SHOWN_HEADINGS:])
 
 
 def count_files(skipped: Iterable[Skipped]) -> int:

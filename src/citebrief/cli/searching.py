@@ -17,6 +17,7 @@ from citebrief.cli.options import (
     output_options,
 )
 from citebrief.cli.terminal import note, print_csv, print_json, progress_display
+from citebrief.documents import heading_path
 from citebrief.strings import printable
 
 if TYPE_CHECKING:
@@ -92,7 +93,9 @@ def related(word: str, k: int, as_json: bool, **flags: Any) -> None:
 
 
 def _render(rank: int, hit: Hit) -> str:
-    name = click.style(printable(", ".join(filter(None, [hit.doc_id, hit.place]))), bold=True)
+    name = click.style(
+        printable(", ".join(filter(None, [hit.doc_id, hit.place, heading_path(hit.headings, hit.title)]))), bold=True
+    )
     about = printable(", ".join(filter(None, [hit.title, hit.date])))
     pieces, position = [], 0
     for start, end in hit.matches:

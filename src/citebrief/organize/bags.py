@@ -17,7 +17,7 @@ _LEAD = 20  # words; a title and an opening say most about the subject, and coun
 
 @dataclass(frozen=True)
 class Bags:
-    """A row for each document and a column for each key, with the damped count of the term. No stop words."""
+    """A row for each document and a column for each key, with its damped count. No stop words or column names."""
 
     counts: csr_array
     keys: Array
@@ -83,7 +83,7 @@ def _with_values(matrix: csr_array, values: Array) -> csr_array:
 
 def _counts(analysed: Mapping[str, Any]) -> csr_array:
     stream, offsets = analysed["stream"], analysed["passage_tokens"][analysed["document_passages"]]
-    content = np.flatnonzero(~analysed["stop"][stream])
+    content = np.flatnonzero(~(analysed["stop"][stream] | analysed["token_labels"]))
     bounds = content.searchsorted(offsets).astype(np.int32)
     positions = (content - offsets[:-1].repeat(np.diff(bounds))).clip(max=20 * _LEAD).astype(np.float32)
     shape = len(offsets) - 1, len(analysed["keys"])

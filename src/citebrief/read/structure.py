@@ -39,12 +39,17 @@ Located = tuple[Piece, int, int]
 
 def with_blocks(document: Document) -> Document:
     """The document, with inferred blocks if it came without any. Its text stays as it is."""
-    return document if document.blocks else replace(document, blocks=infer_blocks(document.text))
+    return document if has_blocks(document) else replace(document, blocks=infer_blocks(document.text))
+
+
+def has_blocks(document: Document) -> bool:
+    """False also where they end elsewhere than the text does, as after `replace(document, text=...)`."""
+    return bool(document.blocks) and document.blocks[-1].end == len(document.text.rstrip())
 
 
 def infer_blocks(text: str) -> tuple[Block, ...]:
     if "\n" not in text:
-        return (Block("paragraph", 0, len(text)),) if text.strip() else ()
+        return (Block("paragraph", _indent(text), len(text.rstrip())),) if text.strip() else ()
     found, outline = list(_split(text)), Outline()
     pieces = recognise([piece for piece, _, _ in found])
     return tuple(outline.block(piece, start, end) for piece, (_, start, end) in zip(pieces, found, strict=True))

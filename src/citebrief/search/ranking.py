@@ -19,6 +19,7 @@ from citebrief.search.searcher import Searcher
 from citebrief.search.snippets import make_hit
 from citebrief.text.ragged import Array
 
+QUOTED_SHARE = 0.3
 _PASSAGE_SHARE = 0.8
 _FLOOR = 1e-6  # the score of a document that meets the conditions and has no weighted term
 
@@ -97,6 +98,8 @@ def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Arr
     if len(long):
         lead = np.maximum.reduceat(np.append(passage_scores, 0), bounds)[::2] - scores[long]
         scores[long] += _PASSAGE_SHARE * np.maximum(lead, 0)
+    if len(searcher.quoted):
+        _lower_quotes(searcher, scores, passage_scores)
     if query.required:
         scores = np.maximum(scores, _FLOOR)
     for phrase in query.required:
@@ -111,6 +114,14 @@ def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Arr
     scores *= allowed
     searcher.copies.collapse(scores)
     return scores, passage_scores
+
+
+def _lower_quotes(searcher: Searcher, scores: Array, passage_scores: Array) -> None:
+    """A reply that matches only by what it quotes ranks below the original."""
+    firsts = searcher.snapshot.document_passages[:-1]
+    before = np.maximum.reduceat(passage_scores, firsts)
+    passage_scores[searcher.quoted] *= QUOTED_SHARE
+    scores *= np.divide(np.maximum.reduceat(passage_scores, firsts), before, np.ones_like(scores), where=before > 0)
 
 
 def _pool(searcher: Searcher, scores: Array, passage_scores: Array, size: int) -> Pool:

@@ -30,6 +30,7 @@ class Hit:
     date: str | None
     place: str | None  # as a reader looks it up: "p. xiv", "slide 3"
     language: str
+    headings: tuple[str, ...] = ()  # those above the snippet, the outermost first
 
 
 @dataclass(frozen=True)

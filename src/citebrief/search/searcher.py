@@ -68,6 +68,11 @@ class Searcher:
         numbers = np.flatnonzero(np.diff(bounds) > 2)
         return numbers, np.column_stack([bounds[numbers], bounds[numbers + 1]]).ravel()
 
+    @cached_property
+    def quoted(self) -> Array:
+        """The passages of earlier messages that a mail repeats."""
+        return np.flatnonzero(self.snapshot.joined("passage_quoted", bool))
+
     @property
     def skipped(self) -> tuple[Skipped, ...]:
         return self.snapshot.skipped

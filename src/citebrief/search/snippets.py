@@ -41,6 +41,7 @@ def make_hit(snapshot: Snapshot, document: int, passage: int, score: float, weig
         date=segment["dates"][document].decode() or None,
         place=place.label if place else None,
         language=segment["passage_languages"][passage].decode(),
+        headings=segment.blocks.headings_at(document, origin + len(text) - 1),
     )
 
 

@@ -62,6 +62,9 @@ class MappedArrays(Mapping[str, Array]):
             self._checked[name] = flat.reshape(shape)
         return self._checked[name]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._header
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._header)
 

@@ -8,6 +8,7 @@ import numpy as np
 from citebrief.store.arrays import pack_strings
 from citebrief.store.segment import Segment
 from citebrief.text.characters import Characters
+from citebrief.text.context import file_name
 from citebrief.text.ragged import Array, offsets_of
 from citebrief.text.stems import name_terms
 from citebrief.text.tokens import tokenize
@@ -20,23 +21,26 @@ def cut_segment(segment: Segment, wanted: Container[str]) -> dict[str, Array]:
     sources = np.array([source in wanted for source in segment.stamps])
     documents = _inner(segment, "source_documents", sources)
     places, passages = _inner(segment, "document_places", documents), _inner(segment, "document_passages", documents)
-    tokens = _inner(segment, "passage_tokens", passages)
-    stream = segment["stream"][tokens]
-    left, lost = (np.bincount(part, minlength=len(segment["keys"])) for part in (stream, segment["stream"][~tokens]))
+    tokens, named = _inner(segment, "passage_tokens", passages), _inner(segment, "passage_context", passages)
+    blocks = _inner(segment, "document_blocks", documents)
+    left, lost = _uses(segment, tokens, named), _uses(segment, ~tokens, ~named)
     terms = left > 0
+    renumbered = (terms.cumsum() - 1).astype(segment["stream"].dtype)
     skips = [source.to_json() for source in segment.partly_read.values() if source.id in wanted]
     arrays = {
         **pack_strings("analyser", segment.strings("analyser").all()),
         **pack_strings("source_skips", [json.dumps(skips)]),
         **_rows(segment, sources, strings="source_ids source_stamps", offsets="source_documents"),
         **_rows(segment, documents, "id_keys digests dates document.lengths", "ids titles texts metadata"),
-        **_rows(segment, documents, offsets="document_places document_passages"),
+        **_rows(segment, documents, offsets="document_places document_blocks document_passages"),
+        **_rows(segment, blocks, "block_starts block_ends block_kinds block_levels", "block_names"),
         **_rows(segment, places, "place_starts place_pages", "place_labels"),
-        **_rows(segment, passages, "passage_starts passage_languages passage.lengths"),
-        **_rows(segment, passages, offsets="passage_tokens passage_bytes"),
-        **_rows(segment, tokens, "token_offsets token_lengths"),
+        **_rows(segment, passages, "passage_starts passage_languages passage_quoted passage.lengths"),
+        **_rows(segment, passages, offsets="passage_tokens passage_context passage_bytes"),
+        **_rows(segment, tokens, "token_offsets token_lengths token_labels"),
         **_rows(segment, terms, "keys stop", "terms words"),
-        "stream": (terms.cumsum() - 1).astype(stream.dtype)[stream],
+        "stream": renumbered[segment["stream"][tokens]],
+        "context": renumbered[segment["context"][named]],
         "occurrences": (left * ~segment["stop"])[terms].astype(np.int32),
         **_postings(segment, "document", documents, terms),
         **_postings(segment, "passage", passages, terms),
@@ -44,6 +48,10 @@ def cut_segment(segment: Segment, wanted: Container[str]) -> dict[str, Array]:
     # The word that shows such a term may have been in the lost text alone.
     doubtful = np.flatnonzero(((_MOST_SPELLINGS * lost >= left + lost) & ~segment["stop"])[terms])
     return arrays | pack_strings("words", _respelled(Segment(arrays), doubtful))
+
+
+def _uses(segment: Segment, tokens: Array, named: Array) -> Array:
+    return np.bincount(np.append(segment["stream"][tokens], segment["context"][named]), minlength=len(segment["keys"]))
 
 
 def _inner(segment: Segment, offsets: str, mask: Array) -> Array:
@@ -78,6 +86,7 @@ def _respelled(segment: Segment, terms: Array) -> list[str]:
         own = passages[languages == language]
         titled = np.unique(segment["document_passages"].searchsorted(own, "right") - 1)
         texts = [*map(segment.passage_text, own.tolist()), *map(segment.strings("titles").__getitem__, titled.tolist())]
+        texts += [file_name(segment.strings("ids")[document]) for document in titled.tolist()]
         tokens = tokenize(Characters.of("\n".join(texts)))
         used, counts = np.unique(tokens.ids, return_counts=True)
         found = [tokens.words[number] for number in used[counts.argsort(kind="stable")].tolist()]

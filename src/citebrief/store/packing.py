@@ -10,6 +10,7 @@ import numpy as np
 
 from citebrief.documents import Document
 from citebrief.store.arrays import encode, pack_strings
+from citebrief.store.blocks import pack_blocks
 from citebrief.store.manifest import Source
 from citebrief.text.analysis import ANALYSER, Analysis, analyse
 from citebrief.text.ragged import Array, offsets_of, row_numbers
@@ -26,11 +27,12 @@ class Entry:
 
 def pack_segment(entries: Sequence[Entry]) -> dict[str, Array]:
     documents = [document for entry in entries for document in entry.documents]
-    return _pack_stored(entries, documents) | _pack_derived(documents)
+    analysis = analyse(documents)
+    return _pack_stored(entries, documents) | pack_blocks(analysis.blocks) | _pack_derived(documents, analysis)
 
 
 def _pack_stored(entries: Sequence[Entry], documents: Sequence[Document]) -> dict[str, Array]:
-    """The arrays that every later version must read. All the others can be made again from them."""
+    """With the blocks, the arrays that every later version must read. All the others can be made again from them."""
     places = [place for document in documents for place in document.places]
     return {
         **pack_strings("analyser", [ANALYSER]),
@@ -49,8 +51,7 @@ def _pack_stored(entries: Sequence[Entry], documents: Sequence[Document]) -> dic
     }
 
 
-def _pack_derived(documents: Sequence[Document]) -> dict[str, Array]:
-    analysis = analyse(documents)
+def _pack_derived(documents: Sequence[Document], analysis: Analysis) -> dict[str, Array]:
     dates = [str(document.metadata.get("date", "")).encode("ascii", "replace") for document in documents]
     digests = [hashlib.sha256(encode(d.text.strip() or d.title)).digest()[:8] for d in documents]
     return {
@@ -64,7 +65,11 @@ def _pack_derived(documents: Sequence[Document]) -> dict[str, Array]:
         "stream": analysis.stream,
         "token_offsets": analysis.token_offsets,
         "token_lengths": analysis.token_lengths,
+        "token_labels": analysis.token_labels,
         "passage_tokens": analysis.passage_tokens,
+        "context": analysis.context,
+        "passage_context": analysis.passage_context,
+        "passage_quoted": analysis.passage_quoted,
         "passage_starts": analysis.passage_starts,
         "passage_bytes": _passage_bytes(documents, analysis),
         "passage_languages": analysis.passage_languages,
@@ -84,11 +89,15 @@ def _passage_bytes(documents: Sequence[Document], analysis: Analysis) -> Array:
 
 
 def _postings(analysis: Analysis) -> dict[str, Array]:
-    """For each term, the passages and the documents that hold it, and how often."""
+    """For each term, the passages and the documents that hold it, and how often. Context counts, but adds no length."""
     content = np.flatnonzero(~analysis.stop[analysis.stream])
-    terms = analysis.stream[content]
+    terms, passages = analysis.stream[content], row_numbers(analysis.passage_tokens)[content]
+    if len(named := np.flatnonzero(~analysis.stop[analysis.context])):
+        owners = row_numbers(analysis.passage_context)[named]
+        at = passages.searchsorted(owners)
+        terms, passages = np.insert(terms, at, analysis.context[named]), np.insert(passages, at, owners)
     order = terms.argsort(kind="stable")  # a radix sort, while terms fit in 16 bits
-    passages = row_numbers(analysis.passage_tokens)[content][order]
+    passages = passages[order]
     occurrences = np.bincount(terms, minlength=len(analysis.keys))
     term_starts = offsets_of(occurrences)
     passage_lengths = np.diff(content.searchsorted(analysis.passage_tokens)).astype(np.int32)

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from citebrief.documents import Document, Place
 from citebrief.machine import allow_open_files
+from citebrief.read.structure import infer_blocks
 from citebrief.store.arrays import MappedArrays, Strings
+from citebrief.store.blocks import StoredBlocks
 from citebrief.store.manifest import Source
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.text.analysis import ANALYSER
@@ -68,14 +70,21 @@ class Segment(dict[str, Array]):
                 source = self.partly_read.get(source_id) or Source(source_id, stamp)
                 yield Entry(source, [self.document(number) for number in range(first, last)])
 
+    @cached_property
+    def blocks(self) -> StoredBlocks:
+        return StoredBlocks(self)
+
     def document(self, number: int) -> Document:
+        """Format 1 stored no blocks, so they are inferred from its text."""
         first, last = self["document_places"][number : number + 2].tolist()
+        text = self.strings("texts")[number]
         return Document(
             id=self.strings("ids")[number],
-            text=self.strings("texts")[number],
+            text=text,
             title=self.strings("titles")[number],
             metadata=json.loads(self.strings("metadata")[number]),
             places=tuple(map(self._place, range(first, last))),
+            blocks=("document_blocks" in self._arrays and self.blocks.of(number)) or infer_blocks(text),
         )
 
     def source_id(self, document: int) -> str:

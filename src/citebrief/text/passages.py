@@ -1,9 +1,11 @@
-"""Cutting documents into passages of about 100 words, at the end of a sentence where one is near."""
+"""Cutting documents into passages of about 100 words: between blocks where that is near, or else between sentences."""
 
-import re
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from citebrief.documents import Block
 from citebrief.text.characters import Characters, Tokens
 from citebrief.text.ragged import Array, offsets_of, ranges
 from citebrief.text.words import is_unspaced
@@ -11,15 +13,17 @@ from citebrief.text.words import is_unspaced
 PASSAGE_WORDS = 100
 _GRAMS_IN_A_WORD = 3  # about 1.5 characters, each with its pair
 _LONGEST = 20_000  # characters; only text with few words in it reaches this
-_NUMBERED_HEADING = re.compile(r"\n\n(?=(?:Chapter \d+|\d\d?(?:\.\d\d?)+)\b[^\n;]{0,100}\n\n)")
 _WIDE_STOPS = "。！？।؟"
 
 
-def cut_passages(characters: Characters, tokens: Tokens, starts: Array, bodies: Array) -> Array:
+def cut_passages(
+    characters: Characters, tokens: Tokens, starts: Array, bodies: Array, blocks: Sequence[Sequence[Block]]
+) -> Array:
     """Where each passage starts. Documents start at `starts`, with titles that are never cut up to `bodies`."""
     sizes = np.array([_GRAMS_IN_A_WORD if word.isascii() or not is_unspaced(word) else 1 for word in tokens.words])
     progress = offsets_of(sizes[tokens.ids])
-    sections = np.union1d(starts, _section_starts(characters, starts, bodies))
+    section_starts, block_starts = _boundaries(blocks, bodies)
+    sections = np.union1d(starts, section_starts)
     bounds = progress[tokens.starts.searchsorted(sections.astype(np.int32))]
     spans, widths = np.diff(bounds), np.diff(sections)
     counts = np.maximum(np.rint(spans / (PASSAGE_WORDS * _GRAMS_IN_A_WORD)), widths // _LONGEST).astype(int)
@@ -28,16 +32,27 @@ def cut_passages(characters: Characters, tokens: Tokens, starts: Array, bodies: 
     shares = ranges(np.ones_like(counts), counts - 1) * spans[section] // counts[section]
     cuts = tokens.starts[progress.searchsorted(bounds[section] + shares, side="right") - 1]
     if len(cuts):
-        cuts = _snap(cuts, _sentence_starts(characters), 0.4 * widths[section] / counts[section])
+        width = widths[section] / counts[section]
+        between_blocks = _nearest(cuts, np.concatenate([[-_LONGEST], block_starts, [starts[-1] + _LONGEST]]))
+        between_sentences = _nearest(cuts, _sentence_starts(characters))
+        in_a_block = np.where(np.abs(between_sentences - cuts) <= 0.4 * width, between_sentences, cuts)
+        cuts = np.where(np.abs(between_blocks - cuts) <= 0.5 * width, between_blocks, in_a_block)
     document = starts.searchsorted(sections[section], side="right") - 1
-    inside = (cuts > bodies[document]) & (cuts < sections[section + 1] - 1)
+    inside = (cuts > np.maximum(bodies[document], sections[section])) & (cuts < sections[section + 1] - 1)
     return np.union1d(sections[:-1], cuts[inside])
 
 
-def _section_starts(characters: Characters, starts: Array, bodies: Array) -> Array:
-    """Numbered headings. No passage spans one, so a section is cut alike whatever file it is part of."""
-    found = np.array([match.end() for match in _NUMBERED_HEADING.finditer(characters.text)], starts.dtype)
-    return found[found > bodies[starts.searchsorted(found, side="right") - 1]]
+def _boundaries(blocks: Sequence[Sequence[Block]], bodies: Array) -> tuple[Array, Array]:
+    """Where a passage must start: at a heading, and where a quoted message begins or ends. Then where one may."""
+    sections: list[int] = []
+    others: list[int] = []
+    for number in [number for number, own in enumerate(blocks) if len(own) > 1]:
+        body = int(bodies[number])
+        for before, block in pairwise(blocks[number]):
+            if before.kind != "heading":
+                is_section = block.kind == "heading" or (block.kind == "quote") != (before.kind == "quote")
+                (sections if is_section else others).append(body + block.start)
+    return np.array(sections, np.int64), np.array(others, np.int64)
 
 
 def _sentence_starts(characters: Characters) -> Array:
@@ -51,8 +66,7 @@ def _sentence_starts(characters: Characters) -> Array:
     return np.sort(np.concatenate([[0, len(text)], marks[ends] + 2, wide + 1]))
 
 
-def _snap(cuts: Array, candidates: Array, reach: Array) -> Array:
+def _nearest(cuts: Array, candidates: Array) -> Array:
     after = candidates.searchsorted(cuts).clip(1)
     left, right = candidates[after - 1], candidates[after]
-    nearest = np.where(cuts - left < right - cuts, left, right)
-    return np.where(np.abs(nearest - cuts) <= reach, nearest, cuts)
+    return np.where(cuts - left < right - cuts, left, right)

@@ -8,7 +8,8 @@ import regex
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰﾞﾟ]&&[\p{L}\p{N}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
-_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*+(?:(?:\+\+|#)(?<!\d#)(?![\p{{L}}--{_UNSPACED}]))?"
+# A lowered digit is part of its word, so that "CO2" finds CO₂. A raised one is not.
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}₀-₉\u00ad\u200c\u200d]*+(?:(?:\+\+|#)(?<!\d#)(?![\p{{L}}--{_UNSPACED}]))?"
 _COMPOUND = regex.compile(rf"(?V1)((?:{_UNSPACED}[\p{{M}}ﾞﾟ]*+)++)|{_RUN}(?:(?:[\-‐‑.'’]|_++){_RUN})*+")
 _PART = regex.compile(rf"(?V1){_RUN}")
 _CHARACTER = regex.compile(r".[\p{M}ﾞﾟ]*+")
