@@ -75,15 +75,18 @@ def test_word_numbers_keep_their_meaning(tmp_path):
     hidden = "<w:r><w:rPr><w:vanish/></w:rPr><w:t>0</w:t></w:r>"
     box = f"<w:r><w:pict><w:txbxContent><w:p>{run('In a box.')}</w:p></w:txbxContent></w:pict></w:r>"
     body = f"<w:p>{run('Use 1')}<w:r><w:noBreakHyphen/></w:r>{run('5')}{hidden}{box}{run(' of 10')}{power}</w:p>"
-    assert paragraphs(tmp_path, "a.docx", word_file(body)) == ["Use 1-5 of 10^6", "In a box."]
+    assert read(tmp_path, "a.docx", word_file(body)).documents[0].text == "Use 1-5 of 10⁶\n\nIn a box."
 
 
-def test_word_comments_are_labelled_and_headers_are_not_text(tmp_path):
+def test_word_comments_are_labelled_and_headers_are_kept(tmp_path):
     file = docx.Document()
     file.add_comment(file.add_paragraph("Rent is due.").runs, "Says who?", author="Bo")
     file.sections[0].header.paragraphs[0].text = "Draft"
     document = only(tmp_path, "a.docx", to_bytes(file))
-    assert (document.text, document.metadata["header"]) == ("Rent is due.\n\nComment by Bo: Says who?", "Draft")
+    assert (document.text, document.metadata["header"]) == (
+        "Draft\n\nRent is due.\n\nComment by Bo: Says who?",
+        "Draft",
+    )
 
 
 def test_open_document_text(tmp_path):

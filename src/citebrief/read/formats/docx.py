@@ -4,116 +4,216 @@ General converters drop non-breaking hyphens and flatten exponents, which turns 
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from citebrief.documents import Skipped
-from citebrief.read.formats.package import Element, Package, local_name
+from citebrief.documents import Document, Skipped
+from citebrief.read.formats import charts, equations, typeset
+from citebrief.read.formats.drawing import diagram
+from citebrief.read.formats.package import Element, Package, attribute, integer, is_on, local_name
+from citebrief.read.formats.runs import Look, Run, box
+from citebrief.read.formats.typeset import PAGE_NUMBER, Box, Flow, Grid, Paragraph
+from citebrief.read.formats.word_numbering import Numbering
+from citebrief.read.formats.word_styles import Styles
 from citebrief.read.model import Content, Found
 from citebrief.read.readers import read_content, suffix_of
-from citebrief.read.unconverted import document, looks_like_header, table_paragraphs, unwrap
 
-UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sectPr", "rt"})
-CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "f": " "}
+UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr", "tcPr", "rt"})
+CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 NOTES = ("footnote", "endnote", "comment")
-OFF = ("0", "false", "off")
+PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES")
 
 
 def read(content: Content) -> Found:
-    """One document or, where it holds nothing but pictures, one for each picture."""
+    """One document and, where its pages hold nothing but pictures, one for each picture."""
     package = Package(content.data)
     title, date = package.properties()
-    main = next(part for part in package.relations("").values() if "document" in part.lower())
-    related = sorted(set(package.relations(main).values()) & package.names)
-    root = package.xml(main)
-    walk = _Walk([package.xml(part) for part in related if any(f"/{kind}s" in part for kind in NOTES)])
-    paragraphs = walk.blocks(root)
-    margins = [package.xml(part) for part in related if "/header" in part or "/footer" in part]
-    header = " ".join(dict.fromkeys(text for part in margins for text in walk.blocks(part) if not text.isdigit()))
-    opening = _value(root.find("{*}body/{*}p/{*}pPr/{*}pStyle")) in ("Title", "Heading1")
-    title = title or (paragraphs[0][:200] if paragraphs and opening else "")
-    yield document(content.id, paragraphs, title, {"date": date, "header": header})
-    if not paragraphs:
-        for number, part in enumerate((part for part in related if "/media/" in part), 1):
-            yield from read_content(Content(f"{content.id}#picture-{number}", suffix_of(part), package.part(part)))
+    main = package.related("", "officeDocument")[0]
+    root, walk = package.xml(main), _Walk(package, main)
+    body = walk.flow(root)
+    margins = walk.margins(root)
+    is_blank = True
+    for found in typeset.read(content.id, body, margins, title, date, walk.has_hidden_text):
+        is_blank &= not isinstance(found, Document) or all(block.kind == "note" for block in found.blocks)
+        yield found
+    for number, part in enumerate(package.related(main, "image") if is_blank else [], 1):
+        yield from read_content(Content(f"{content.id}#picture-{number}", suffix_of(part), package.part(part)))
     if root.find(".//{*}altChunk") is not None:
         yield Skipped(content.id, "holds another file that Word has yet to merge in: open it in Word and save it")
 
 
+@dataclass
+class _Field:
+    """Its instruction comes first, then the result that the page shows."""
+
+    instruction: str = ""
+    is_shown: bool = False
+
+
 class _Walk:
-    def __init__(self, note_parts: list[Element]) -> None:
-        self._notes = {(local_name(note), _value(note, "id")): note for part in note_parts for note in part}
-        self._asides: list[Element] = []  # notes and text boxes met in the current paragraph
+    def __init__(self, package: Package, main: str) -> None:
+        def part(kind: str) -> Element | None:
+            return next(map(package.xml, package.related(main, kind)), None)
 
-    def blocks(self, parent: Element) -> list[str]:
-        found: list[str] = []
-        for child in parent.iterchildren("{*}*"):
-            name = local_name(child)
-            if name == "p":
-                found += self._paragraph(child)
-            elif name == "tbl":
-                found += self._table(child)
-            elif name not in UNREAD:
-                found += self.blocks(child)
+        self.has_hidden_text = False
+        self._package, self._links = package, package.relations(main)
+        self._settings, self._styles = part("settings"), Styles(part("styles"))
+        self._numbering = Numbering(part("numbering"))
+        parts = [found for kind in NOTES if (found := part(f"{kind}s")) is not None]
+        self._notes = {(local_name(note), attribute(note, "id")): note for found in parts for note in found}
+        self._fields: list[_Field] = []
+        self._in_margin = False
+
+    def flow(self, parent: Element) -> Flow:
+        found: Flow = []
+        carried: list[Run] = []
+        for child in _children(parent, "p", "tbl"):
+            if local_name(child) == "tbl":
+                found.append(self._table(child))
+                continue
+            paragraph, asides = Paragraph(carried), Flow()
+            style = self._styles.paragraph(settings := child.find("{*}pPr"))
+            self._collect(child, style.look, paragraph, asides)
+            mark = None if settings is None else settings.find("{*}rPr")
+            is_deleted = mark is not None and any(local_name(change) in ("del", "moveFrom") for change in mark)
+            if is_deleted and (following := child.getnext()) is not None and local_name(following) == "p":
+                carried = paragraph.runs  # with its mark deleted, a paragraph runs on into the next
+                found += [*paragraph.notes, *asides]
+                continue
+            is_seen = any(not run.look.hidden for run in paragraph.runs)
+            if is_seen or not (is_deleted or self._styles.run(style.look, mark).hidden):
+                depth, paragraph.label = self._numbering.next(style)
+                paragraph.depth = max(depth, style.style_depth) if depth else 0
+            paragraph.heading, paragraph.role, carried = style.heading, style.role, []
+            found += [paragraph, *asides]
         return found
 
-    def _paragraph(self, paragraph: Element) -> list[str]:
-        if _value(paragraph.find("{*}pPr/{*}pStyle")).startswith("TOC"):
-            return []
-        pieces: list[str] = []
-        self._collect(paragraph, pieces)
-        found = unwrap("".join(pieces).split("\n"))
-        asides, self._asides = self._asides, []
-        for aside in asides:
-            label = f"Comment by {_value(aside, 'author') or 'a reader'}: " if local_name(aside) == "comment" else ""
-            found += [label + text for text in self.blocks(aside)]
-        return found
+    def margins(self, root: Element) -> Flow:
+        """The headers and footers that some page shows. A file keeps those that were switched off, too."""
+        has_even = self._settings is not None and is_on(self._settings.find("{*}evenAndOddHeaders"))
+        has_first = any(map(is_on, root.iter("{*}titlePg")))
+        unused = {"even": not has_even, "first": not has_first}
+        references = (*root.iter("{*}headerReference"), *root.iter("{*}footerReference"))
+        parts = {self._links.get(attribute(r, "id")): r for r in references if not unused.get(attribute(r, "type"))}
+        self._in_margin, self._fields, self._links = True, [], {}
+        return [found for part in parts if part in self._package.names for found in self.flow(self._package.xml(part))]
 
-    def _collect(self, parent: Element, pieces: list[str]) -> None:
+    def _collect(self, parent: Element, look: Look, paragraph: Paragraph, asides: Flow) -> None:
         for child in parent.iterchildren("{*}*"):
             name = local_name(child)
-            if name == "t":
-                pieces += [child.text] if child.text else []
-            elif name == "txbxContent":
-                self._asides.append(child)
+            if name == "r":
+                self._collect(child, self._styles.run(look, child.find("{*}rPr")), paragraph, asides)
+            elif name in UNREAD:
+                continue
+            elif (run := self._run(child, name, look)) is not None:
+                self.has_hidden_text |= look.hidden and bool(run.text.strip())
+                if name == "fldChar" or all(field.is_shown for field in self._fields):
+                    paragraph.runs.append(run)
             elif name.endswith("Reference"):
-                note = self._notes.pop((name.removesuffix("Reference"), _value(child, "id")), None)
-                self._asides += [] if note is None else [note]
-            elif name == "rPr":  # the first child of a run
-                style = {local_name(setting): _value(setting) for setting in child}
-                if any(style.get(kind, "0") not in OFF for kind in ("vanish", "strike", "dstrike")):
-                    return
-                if style.get("vertAlign") == "superscript" and pieces and pieces[-1][-1].isdigit():
-                    pieces += ["^"] if (parent.findtext("{*}t") or "").lstrip("-−")[:1].isdigit() else []
-            elif name not in UNREAD:
-                pieces += CHARACTERS.get(name, "")
-                self._collect(child, pieces)
+                note = self._notes.pop((name.removesuffix("Reference"), attribute(child, "id")), None)
+                if note is not None and not (look.hidden or look.struck):
+                    commenter = attribute(note, "author") if name == "commentReference" else None
+                    paragraph.notes += typeset.notes(self.flow(note), commenter)
+            elif name in ("txbxContent", "chart", "relIds"):
+                asides += [] if look.hidden else self._drawing(child, name)
+            elif name != "sdt" or not _shows_prompt(child):
+                self._collect(child, look, paragraph, asides)
 
-    def _table(self, table: Element) -> list[str]:
-        rows: list[list[list[str]]] = []
+    def _run(self, element: Element, name: str, look: Look) -> Run | None:
+        """What an element shows, or None if that depends on its children."""
+        match name:
+            case "t":
+                return Run(element.text or "", look)
+            case "sym":
+                return Run(chr(int(attribute(element, "char"), 16)), look._replace(font=attribute(element, "font")))
+            case "oMath" | "oMathPara":
+                return Run(equations.from_office(element), look._replace(font=""), is_equation=True)
+            case "sdt" if (control := element.find("{*}sdtPr/{*}checkbox")) is not None:
+                return box(is_on(control.find("{*}checked")), look)
+            case "fldSimple" if self._is_page_number(attribute(element, "instr")):
+                return Run(PAGE_NUMBER)
+            case "instrText" if self._fields:
+                self._fields[-1].instruction += element.text or ""
+            case "fldChar":
+                return self._field(element, look)
+        return Run(CHARACTERS[name], look._replace(font="")) if name in CHARACTERS else None
+
+    def _field(self, mark: Element, look: Look) -> Run:
+        step = attribute(mark, "fldCharType")
+        if step == "begin":
+            self._fields.append(_Field())
+            return _form_field(mark, look)
+        if self._fields and step == "separate":
+            self._fields[-1].is_shown = not self._is_page_number(self._fields[-1].instruction)
+        elif self._fields and self._is_page_number(self._fields.pop().instruction):
+            return Run(PAGE_NUMBER)
+        return Run("")
+
+    def _is_page_number(self, instruction: str) -> bool:
+        return self._in_margin and instruction.strip().upper().partition(" ")[0] in PAGE_FIELDS
+
+    def _drawing(self, element: Element, name: str) -> Flow:
+        if name == "txbxContent":
+            return self.flow(element)
+        part = self._links.get(attribute(element, "id" if name == "chart" else "dm"), "")
+        if part not in self._package.names:
+            return []
+        return [*(charts.pieces if name == "chart" else diagram)(self._package.xml(part))]
+
+    def _table(self, table: Element) -> Grid:
+        grid = Grid([], stresses_first_row=self._styles.stresses_first_row(table.find("{*}tblPr")))
+        above: dict[int, Box] = {}
         for row in _children(table, "tr"):
-            cells: list[list[str]] = [[] for _ in range(_count(row.find("{*}trPr/{*}gridBefore"), 0))]
+            if row.find("{*}trPr/{*}del") is not None:
+                continue
+            grid.header_rows += grid.header_rows == len(grid.rows) and is_on(row.find("{*}trPr/{*}tblHeader"))
+            column = integer(attribute(row.find("{*}trPr/{*}gridBefore")))
+            boxes, placed = [Box([], column)] if column else [], {}
             for cell in _children(row, "tc"):
-                merge, above = cell.find("{*}tcPr/{*}vMerge"), rows[-1][len(cells) :] if rows else []
-                continued = merge is not None and _value(merge) != "restart"
-                cells.append(above[0][:1] if continued and above else self.blocks(cell))
-                cells += [[] for _ in range(_count(cell.find("{*}tcPr/{*}gridSpan"), 1) - 1)]
-            rows.append(cells)
-        declared = table.find("{*}tr/{*}trPr/{*}tblHeader") is not None
-        return table_paragraphs(rows, declared or looks_like_header(rows))
+                span = integer(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1)
+                if _continues(cell, "vMerge") and column in above:
+                    placed[column] = above[column]
+                    placed[column].rows += 1
+                elif _continues(cell, "hMerge") and boxes:
+                    boxes[-1].columns += span
+                else:
+                    boxes.append(placed.setdefault(column, Box(self.flow(cell), span)))
+                column += span
+            grid.rows.append(boxes)
+            above = placed
+        return grid
 
 
-def _children(parent: Element, name: str) -> Iterator[Element]:
-    """The children of that name, those wrapped in content controls too."""
+def _children(parent: Element, *names: str) -> Iterator[Element]:
+    """The children of those names, however they are wrapped."""
     for child in parent.iterchildren("{*}*"):
-        if local_name(child) == name:
+        if (name := local_name(child)) in names:
             yield child
-        elif local_name(child) in ("sdt", "sdtContent", "customXml"):
-            yield from _children(child, name)
+        elif name not in UNREAD:
+            is_prompt = name == "sdt" and _shows_prompt(child)
+            for inner in _children(child, *names):
+                if is_prompt:  # a cell stays, to keep its column
+                    inner[:] = inner.findall("{*}tcPr")
+                yield inner
 
 
-def _value(element: Element | None, name: str = "val") -> str:
-    attributes = [] if element is None else element.items()
-    return next((str(value) for key, value in attributes if str(key).endswith(f"}}{name}")), "")
+def _shows_prompt(control: Element) -> bool:
+    """Whether a control is still empty, and shows "Click here to enter text"."""
+    return is_on(control.find("{*}sdtPr/{*}showingPlcHdr"))
 
 
-def _count(element: Element | None, default: int) -> int:
-    return min(int(_value(element) or default), 64)
+def _continues(cell: Element, merge: str) -> bool:
+    setting = cell.find(f"{{*}}tcPr/{{*}}{merge}")
+    return setting is not None and attribute(setting) != "restart"
+
+
+def _form_field(mark: Element, look: Look) -> Run:
+    """An older form's tick box or drop-down list keeps its state in its settings, not in the text."""
+    for control in mark.iterfind("{*}ffData/*"):
+        state = next(
+            (found for name in ("checked", "result", "default") for found in control.iter(f"{{*}}{name}")), None
+        )
+        if local_name(control) == "checkBox":
+            return box(is_on(state), look)
+        if local_name(control) == "ddList":
+            return Run("".join(map(attribute, control.findall("{*}listEntry")[integer(attribute(state)) :][:1])), look)
+    return Run("")

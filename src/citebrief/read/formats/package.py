@@ -44,10 +44,17 @@ class Package:
 
     def relations(self, name: str) -> dict[str, str]:
         """The parts that an Office part refers to, by the id of the reference."""
+        return {link.get("Id", ""): resolve(name, link.get("Target", "")) for link in self._links(name)}
+
+    def related(self, name: str, kind: str) -> list[str]:
+        """The parts of one kind, such as "styles", that an Office part refers to."""
+        links = (link for link in self._links(name) if link.get("Type", "").endswith(f"/{kind}"))
+        return sorted({resolve(name, link.get("Target", "")) for link in links} & self.names)
+
+    def _links(self, name: str) -> list[Element]:
         folder, base = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{base}.rels")
-        links = self.xml(listing) if listing in self.names else []
-        return {link.get("Id", ""): resolve(name, link.get("Target", "")) for link in links}
+        return list(self.xml(listing)) if listing in self.names else []
 
     def properties(self) -> tuple[str, str]:
         """The title and the date of an Office or OpenDocument file."""
@@ -67,3 +74,22 @@ def local_name(element: Element) -> str:
 def resolve(part: str, reference: str) -> str:
     """The name of the part that `reference` means from inside `part`."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(part), unquote(reference))).lstrip("/")
+
+
+def attribute(element: Element | None, name: str = "val") -> str:
+    """An attribute in whichever namespace, since the strict and the usual form of Office's files differ in those."""
+    ending = f"}}{name}"
+    for key, value in [] if element is None else element.items():
+        if key == name or str(key).endswith(ending):
+            return str(value)
+    return ""
+
+
+def integer(text: str | None, default: int = 0) -> int:
+    """The whole number in an attribute, if it holds one."""
+    return int(text) if text and text.removeprefix("-").isdecimal() else default
+
+
+def is_on(switch: Element | None) -> bool:
+    """Whether a setting is there, and does not say that it is off."""
+    return switch is not None and attribute(switch) not in ("0", "false", "off")
