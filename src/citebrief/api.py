@@ -154,22 +154,28 @@ class Index:
 
         return map_html(self.searcher, self.cluster() if clusters is None else clusters, labels_only)
 
-    def ask(self, question: str, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
-        """A cited brief that answers the question. The options are those of `ask_stream`."""
+    def ask(self, question: str, words: int | None = None, extractive: bool = False, **options: Any) -> Brief:
+        """A cited brief: as long as the answer needs, or of about `words`. The options are those of `ask_stream`."""
         return self.ask_stream(question, words, extractive, **options).result()
 
     def ask_stream(
         self,
         question: str,
-        words: int = 250,
+        words: int | None = None,
         extractive: bool = False,
         *,
+        earlier: Sequence[str] = (),
         where: Filter = EVERYTHING,
         progress: Progress = silent,
         **options: Any,
     ) -> BriefStream:
-        """Each sentence as soon as it is final, then `.result()`. `model` and `relevance` go to `BriefOptions`."""
-        return _compose(question, self.searcher, where, progress, words=words, extractive=extractive, **options)
+        """Each sentence as soon as it is final, then `.result()`.
+
+        `earlier` holds the questions before this one, oldest first. The other options go to `BriefOptions`.
+        """
+        return _compose(
+            question, self.searcher, where, progress, earlier, words=words, extractive=extractive, **options
+        )
 
     def ask_each(
         self,
@@ -187,13 +193,13 @@ class Index:
         chosen = BriefOptions(**options)
         return compose_each(questions, self.searcher, self.directory, chosen, where, scheduler, progress)
 
-    def summarize(self, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
+    def summarize(self, words: int | None = None, extractive: bool = False, **options: Any) -> Brief:
         """A cited brief of the documents, with no question."""
         return self.summarize_stream(words, extractive, **options).result()
 
     def summarize_stream(
         self,
-        words: int = 250,
+        words: int | None = None,
         extractive: bool = False,
         *,
         where: Filter = EVERYTHING,
@@ -203,7 +209,7 @@ class Index:
         return _compose(None, self.searcher, where, progress, words=words, extractive=extractive, **options)
 
 
-def ask(question: str, sources: Sources, words: int = 250, extractive: bool = False, **options: Any) -> Brief:
+def ask(question: str, sources: Sources, words: int | None = None, extractive: bool = False, **options: Any) -> Brief:
     """A cited brief from documents, files and folders. Nothing is kept on disk."""
     return ask_stream(question, sources, words, extractive, **options).result()
 
@@ -211,21 +217,27 @@ def ask(question: str, sources: Sources, words: int = 250, extractive: bool = Fa
 def ask_stream(
     question: str,
     sources: Sources,
-    words: int = 250,
+    words: int | None = None,
     extractive: bool = False,
     *,
+    earlier: Sequence[str] = (),
     where: Filter = EVERYTHING,
     progress: Progress = silent,
     **options: Any,
 ) -> BriefStream:
     """The streaming form of `ask`."""
     searcher = searcher_for(sources, progress)
-    return _compose(question, searcher, where, progress, words=words, extractive=extractive, **options)
+    return _compose(question, searcher, where, progress, earlier, words=words, extractive=extractive, **options)
 
 
 def _compose(
-    question: str | None, searcher: Searcher, where: Filter, progress: Progress, **options: Any
+    question: str | None,
+    searcher: Searcher,
+    where: Filter,
+    progress: Progress,
+    earlier: Sequence[str] = (),
+    **options: Any,
 ) -> BriefStream:
     from citebrief.brief import BriefOptions, compose
 
-    return compose(question, searcher, BriefOptions(**options), where, progress)
+    return compose(question, searcher, BriefOptions(**options), where, progress, earlier)

@@ -65,9 +65,12 @@ class Skipped:
     lost: bool = True  # False where nothing failed: it is blank, hidden by its author, or private
 
 
-def heading_path(headings: Sequence[str], title: str = "") -> str:
-    """As a citation names a section: "Modifying Tables > Renaming a Column". The title is shown by itself."""
-    return " > ".join([heading for heading in headings if heading != title][-SHOWN_HEADINGS:])
+def heading_path(headings: Sequence[str], title: str, place: str | None) -> str:
+    """A section, as "Modifying Tables > Renaming a Column". The title and the place are shown by themselves."""
+    own = [
+        name for name in headings if name != title and f"sheet {name}," not in (place or "") and f"“{name}”" != place
+    ]
+    return " > ".join(own[-SHOWN_HEADINGS:])
 
 
 def count_files(skipped: Iterable[Skipped]) -> int:

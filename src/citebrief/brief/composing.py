@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,14 +39,16 @@ NO_ANSWER = "The documents hold no answer to this question."
 
 @dataclass(frozen=True)
 class BriefOptions:
-    words: int = 250
+    words: Any = None
     extractive: bool = False  # quote only, and use no pretrained model
     model: str | None = None  # a BART checkpoint, by hub name or folder
     relevance: Relevance | None = None  # scores sentences in place of the built-in signals
     device: str = "cpu"  # or "cuda"
+    server_model: str | None = None
 
     def __post_init__(self) -> None:
         check_device(self.device)
+        object.__setattr__(self, "words", 250 if self.words is None else self.words)
         if not isinstance(self.words, int) or self.words < 1:
             raise CitebriefError(f"The length of a brief must be at least 1 word, not {self.words!r}.")
 
@@ -89,6 +92,7 @@ def compose(
     options: BriefOptions,
     where: Filter = EVERYTHING,
     progress: Progress = silent,
+    earlier: Sequence[str] = (),
 ) -> BriefStream:
     """With no question, a summary."""
     asked = Question("" if question is None else checked_question(question))

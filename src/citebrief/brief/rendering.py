@@ -5,22 +5,23 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from citebrief.brief.results import Brief, Citation, Sentence
+from citebrief.documents import heading_path
 from citebrief.strings import printable
 
 MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$]|^[#+=-]|(?<=\d)[.)](?= )|(?<=:)/(?=/)|(?<=www)\.|@")
 
 
 class Numbering:
-    """Numbers the sources as sentences arrive. One number stands for one page, or other place, of one document."""
+    """Numbers the sources as sentences arrive. One number stands for one section of one page of one document."""
 
     def __init__(self) -> None:
-        self.sources: dict[tuple[str, str, int | None], list[Citation]] = {}
+        self.sources: dict[tuple[str, str, int | None, tuple[str, ...]], list[Citation]] = {}
 
     def marks(self, sentence: Sentence) -> list[int]:
         """The sentence's numbers, from 1."""
         numbers = set()
         for citation in sentence.citations:
-            key = citation.doc_id, citation.place, citation.page
+            key = citation.doc_id, citation.place, citation.page, citation.headings
             cited = self.sources.setdefault(key, [])
             if citation not in cited:
                 cited.append(citation)
@@ -33,8 +34,12 @@ class Numbering:
 
 
 def source_name(citation: Citation) -> str:
-    """Such as `papers/guidelines.pdf, p. 14 (Asthma care, 2024-03-01)`."""
-    place = f", {citation.place}" if citation.place else ""
+    """Such as `papers/guidelines.pdf, p. 14, Treatment > Inhalers (Asthma care, 2024-03-01)`."""
+    place = "".join(
+        f", {part}"
+        for part in (citation.place, heading_path(citation.headings, citation.title, citation.place))
+        if part
+    )
     details = ", ".join(filter(None, [citation.title, citation.date]))
     return f"{citation.doc_id}{place}" + (f" ({details})" if details else "")
 

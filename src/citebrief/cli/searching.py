@@ -94,7 +94,8 @@ def related(word: str, k: int, as_json: bool, **flags: Any) -> None:
 
 def _render(rank: int, hit: Hit) -> str:
     name = click.style(
-        printable(", ".join(filter(None, [hit.doc_id, hit.place, heading_path(hit.headings, hit.title)]))), bold=True
+        printable(", ".join(filter(None, [hit.doc_id, hit.place, heading_path(hit.headings, hit.title, hit.place)]))),
+        bold=True,
     )
     about = printable(", ".join(filter(None, [hit.title, hit.date])))
     pieces, position = [], 0

@@ -65,6 +65,14 @@ class Bm25:
             np.add.at(scores[first:], rows, gains)
         return scores
 
+    def holders(self, terms: Array) -> Array:
+        """The documents or passages that hold any of the terms, in order."""
+        found = [np.zeros(0, np.intp)]
+        for first, numbers, offsets, rows, _, _ in self._postings:
+            held = (term for term in find_sorted(numbers, terms).tolist() if term >= 0)
+            found += [rows[offsets[term] : offsets[term + 1]].astype(np.intp) + first for term in held]
+        return np.concatenate(found) if len(terms) == 1 else np.unique(np.concatenate(found))
+
 
 def _keep_best_of_each_sense(rows: Array, gains: Array, senses: Array, lengths: Array, size: int) -> None:
     """A text that has several translations of one word still has only that word. The gains come to add up to that."""

@@ -11,9 +11,9 @@ from citebrief.progress import Progress, silent
 from citebrief.search.bm25 import best, phrase_passages
 from citebrief.search.feedback import document_terms, with_feedback
 from citebrief.search.filter import EVERYTHING, Filter
-from citebrief.search.pool import POOL, Pool, refined
 from citebrief.search.query import Query
 from citebrief.search.rerank import DEPTH, reranked
+from citebrief.search.rescoring import POOL, Shortlist, refined
 from citebrief.search.results import Hit
 from citebrief.search.searcher import Searcher
 from citebrief.search.snippets import make_hit
@@ -124,17 +124,17 @@ def _lower_quotes(searcher: Searcher, scores: Array, passage_scores: Array) -> N
     scores *= np.divide(np.maximum.reduceat(passage_scores, firsts), before, np.ones_like(scores), where=before > 0)
 
 
-def _pool(searcher: Searcher, scores: Array, passage_scores: Array, size: int) -> Pool:
+def _pool(searcher: Searcher, scores: Array, passage_scores: Array, size: int) -> Shortlist:
     documents, bounds = best(scores, size, searcher.document_order), searcher.snapshot.document_passages
     spans = zip(bounds[documents].tolist(), bounds[documents + 1].tolist(), strict=True)
     passages = [first if last - first == 1 else first + passage_scores[first:last].argmax() for first, last in spans]
-    return Pool(documents, np.array(passages, int), scores[documents])
+    return Shortlist(documents, np.array(passages, int), scores[documents])
 
 
-def _after_rows(searcher: Searcher, rows: Array, pool: Pool) -> Pool:
+def _after_rows(searcher: Searcher, rows: Array, pool: Shortlist) -> Shortlist:
     """The rows that the query names come first."""
     rows, rest = rows[searcher.document_order[rows].argsort()], pool[~np.isin(pool.documents, rows)]
-    return Pool(
+    return Shortlist(
         np.concatenate([rows, rest.documents]),
         np.concatenate([searcher.snapshot.document_passages[rows], rest.passages]),
         np.concatenate([np.full(len(rows), 1 + pool.scores.max(initial=0)), rest.scores]),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from citebrief.progress import Progress
-from citebrief.search.pool import Pool
+from citebrief.search.rescoring import Shortlist
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array
 
@@ -12,7 +12,7 @@ _TITLE_LENGTH = 200
 _LOGIT_WEIGHT = 0.05
 
 
-def reranked(snapshot: Snapshot, query: str, pool: Pool, progress: Progress) -> Array:
+def reranked(snapshot: Snapshot, query: str, pool: Shortlist, progress: Progress) -> Array:
     """The pool's scores, raised or lowered by the model. It knows English alone, so other text keeps its score."""
     from citebrief.neural.reranker import load_reranker
 
@@ -25,7 +25,7 @@ def reranked(snapshot: Snapshot, query: str, pool: Pool, progress: Progress) -> 
     return positive
 
 
-def _excerpts(snapshot: Snapshot, pool: Pool) -> list[str]:
+def _excerpts(snapshot: Snapshot, pool: Shortlist) -> list[str]:
     """What the model reads of each document: its title, and the text around its best passage."""
     texts = []
     for document, first, last in zip(pool.documents.tolist(), *pool.excerpts(snapshot), strict=True):

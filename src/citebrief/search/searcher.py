@@ -108,7 +108,7 @@ class Searcher:
             for code in np.array(main_languages(self.snapshot.languages), "S2").view("<u2"):
                 own = found[spoken == code]
                 numbers += own[best(scores[own], of_each_language, self.passage_order[own])].tolist()
-        return [self._passage(number, float(scores[number])) for number in dict.fromkeys(numbers)]
+        return [self.passage(number, float(scores[number])) for number in dict.fromkeys(numbers)]
 
     def all_passages(self, where: Filter = EVERYTHING, most: int | None = None) -> list[Passage]:
         """Passages spread evenly over the collection, in an order that does not depend on how it was indexed."""
@@ -118,7 +118,7 @@ class Searcher:
         numbers = numbers[allowed[numbers]]
         if most is not None and len(numbers) > most:
             numbers = numbers[np.arange(most) * len(numbers) // max(most, 1)]
-        return [self._passage(number, 0.0) for number in numbers.tolist()]
+        return [self.passage(number) for number in numbers.tolist()]
 
     def vectors(self, texts: Sequence[str], language: str | None = None) -> Array:
         """A unit row for each text, or zeros where no word is known."""
@@ -132,7 +132,7 @@ class Searcher:
             allowed = allowed & (self.document_bm25.scores(parsed.terms, parsed.weights) > 0)
         return int(allowed.sum())
 
-    def _passage(self, number: int, score: float) -> Passage:
+    def passage(self, number: int, score: float = 0.0) -> Passage:
         snapshot = self.snapshot
         home, document = snapshot.locate(int(snapshot.document_passages.searchsorted(number, "right")) - 1)
         segment, local = snapshot.segments[home], number - snapshot.first_passages[home]

@@ -41,7 +41,7 @@ class Analysis:
     passage_starts: Array  # characters from the start of the document's text
     passage_languages: Array
     document_passages: Array  # offsets into the passages
-    blocks: list[Sequence[Block]]  # of each document, or none for a text of one line that came without any
+    blocks: Sequence[Sequence[Block]]  # of each document, or none for a text of one line that came without any
 
 
 def analyse(documents: Sequence[Document]) -> Analysis:

@@ -69,4 +69,4 @@ def _sentence_starts(characters: Characters) -> Array:
 def _nearest(cuts: Array, candidates: Array) -> Array:
     after = candidates.searchsorted(cuts).clip(1)
     left, right = candidates[after - 1], candidates[after]
-    return np.where(cuts - left < right - cuts, left, right)
+    return np.asarray(np.where(cuts - left < right - cuts, left, right))

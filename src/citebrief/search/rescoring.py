@@ -22,15 +22,15 @@ _LEAST_SCORE = 1e-9
 
 
 @dataclass(frozen=True)
-class Pool:
+class Shortlist:
     """Documents, each with its score and its best passage."""
 
     documents: Array
     passages: Array
     scores: Array
 
-    def __getitem__(self, rows: Array | slice) -> "Pool":
-        return Pool(self.documents[rows], self.passages[rows], self.scores[rows])
+    def __getitem__(self, rows: Array | slice) -> "Shortlist":
+        return Shortlist(self.documents[rows], self.passages[rows], self.scores[rows])
 
     def excerpts(self, snapshot: Snapshot) -> tuple[Array, Array]:
         """The passages that stand for each document, from and up to: its best, and the next or else the last."""
@@ -38,15 +38,15 @@ class Pool:
         starts = np.maximum(first, np.minimum(self.passages, last - _EXCERPT))
         return starts, np.minimum(starts + _EXCERPT, last)
 
-    def led_by(self, scores: Array) -> "Pool":
+    def led_by(self, scores: Array) -> "Shortlist":
         """The first documents reordered by new, positive scores. The others follow, scaled to stay below."""
         size = len(scores)
         tail = self.scores[size:] * (0.99 * scores.min() / self.scores[:size].min())
         order = np.concatenate([(-scores).argsort(kind="stable"), np.arange(size, len(self.scores))])
-        return Pool(self.documents, self.passages, np.concatenate([scores, tail]))[order]
+        return Shortlist(self.documents, self.passages, np.concatenate([scores, tail]))[order]
 
 
-def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) -> Array:
+def refined(searcher: Searcher, query: Query, pool: Shortlist, blind_feedback: bool) -> Array:
     """New scores, of about 1 for the best: BM25 and proximity, context vectors, blind feedback, then smoothing."""
     space, size = searcher.space, len(pool.documents)
     rows, tokens = _tokens(searcher, pool)
@@ -70,7 +70,7 @@ def refined(searcher: Searcher, query: Query, pool: Pool, blind_feedback: bool) 
     return _smoothed(scores, vectors @ vectors.T)
 
 
-def _tokens(searcher: Searcher, pool: Pool) -> tuple[Array, Array]:
+def _tokens(searcher: Searcher, pool: Shortlist) -> tuple[Array, Array]:
     """The row in the pool and the term of each token but the stop words, from the best passage and one beside it."""
     snapshot = searcher.snapshot
     tokens, lengths = snapshot.passage_terms(*pool.excerpts(snapshot))
