@@ -136,13 +136,13 @@ not ~~weekly~~ <b>daily</b>.[^1] ![badge](b.png)
     assert (document.title, document.metadata) == ("Tide tables", {"date": "2021-03-04"})
     assert document.text.split("\n\n") == [
         "Tides",
-        "Read the spring tables as List<Tide> or Map<Port>, not daily.",
-        "high water",
+        "Read the spring tables as List<Tide> or Map<Port>, not daily.¹",
+        "☒ high water",
         "at noon",
         "Port: Hull; Range: 7 m",
         "More",
         "Neap tides are lower.",
-        "Or hourly.",
+        "¹ Or hourly.",
     ]
 
 
@@ -184,7 +184,7 @@ def test_web_page_keeps_content_and_drops_furniture(tmp_path):
     page = """<html><head><title>Weir news</title><meta property="article:published_time" content="2020-05-06T10:00">
     <style>p {}</style></head><body class="menu-open">
     <ul><li><a href="/">Home</a><li><a href="/shop">Shop</a><li><a href="/in">Log in</a></ul>
-    <div id="cookie-banner">We use cookies.</div><script>track()</script><p hidden>Thanks!</p>
+    <div id="cookie-banner">We use cookies.</div><script>track()</script>
     <h1>The weir</h1><p>Salmon <b>pass</b>ed 10<sup>3</sup> times &amp; <a href="/x">more</a>.<br>Eels too.
     <div class="menu">Soup is served at noon.</div>
     <table><tr><th>Fish<th>Count<tr><td>pike<td>4</table>
@@ -193,7 +193,7 @@ def test_web_page_keeps_content_and_drops_furniture(tmp_path):
     assert (document.title, document.metadata) == ("Weir news", {"date": "2020-05-06"})
     assert document.text.split("\n\n") == [
         "The weir",
-        "Salmon passed 10^3 times & more.",
+        "Salmon passed 10³ times & more.",
         "Eels too.",
         "Soup is served at noon.",
         "Fish: pike; Count: 4",

@@ -3,10 +3,12 @@
 from citebrief.documents import Skipped
 from citebrief.read.clean import decode, one_line
 from citebrief.read.dates import iso_date
+from citebrief.read.draft import Draft
 from citebrief.read.formats import html
 from citebrief.read.formats.package import Package, resolve
+from citebrief.read.formats.web.blocks import Blocks
+from citebrief.read.formats.web.styles import Stylesheet
 from citebrief.read.model import Content, Found, UnreadableError
-from citebrief.read.unconverted import Draft
 
 ENCRYPTION = "META-INF/encryption.xml"
 LONGEST_LABEL = 60
@@ -23,14 +25,20 @@ def read(content: Content) -> Found:
         locked = {resolve("", item.get("URI", "")) for item in package.xml(ENCRYPTION).iter("{*}CipherReference")}
         if locked & set(chapters):
             raise UnreadableError("locked by digital rights management")
-    draft = Draft()
+    draft, styles, hides_text = Draft(), Stylesheet(), False
+    for name in parts.values():
+        if name.endswith(".css") and name in package.names:
+            styles.add(package.part(name).decode(errors="replace"))
     for name in dict.fromkeys(chapters):
         if name not in package.names:
             yield Skipped(content.id, f"its chapter {one_line(name)} is missing")
             continue
-        page = html.parse(decode(package.part(name)))
+        page = html.parse(decode(package.part(name)), Blocks(styles=styles))
+        hides_text |= page.hides_text
         heading = one_line(page.heading)
         label = heading if len(heading) <= LONGEST_LABEL else f"{heading[:LONGEST_LABEL]}…"
-        draft.add("\n\n".join(page.paragraphs), label and f"“{label}”")
+        draft.add(page.recognised(), label and f"“{label}”")
     date = iso_date(root.findtext(".//{*}date") or "")
     yield draft.document(content.id, root.findtext(".//{*}title") or "", {"date": date})
+    if hides_text:
+        yield html.hidden_text(content.id)

@@ -14,6 +14,7 @@ from citebrief.read import limits
 from citebrief.read.clean import UniqueNames, clean, decode, one_line
 from citebrief.read.dates import iso_date
 from citebrief.read.formats import html
+from citebrief.read.formats.web.blocks import Blocks
 from citebrief.read.model import CUT_SHORT, Content, Found, UnreadableError
 from citebrief.read.readers import read_content, suffix_of
 from citebrief.read.unconverted import document, paragraphs
@@ -123,7 +124,7 @@ def _text(part: EmailMessage, is_reply: bool) -> str:
         text = decode(_bytes(part))
     if part.get_content_subtype() == "html":
         quotes = is_reply or "gmail_quote" in text or 'type="cite"' in text
-        text = "\n\n".join(html.parse(text, "> " if quotes else "").paragraphs)
+        text = "\n\n".join(piece.text for piece in html.parse(text, Blocks(quote_mark="> " if quotes else "")).pieces)
     return clean(text)
 
 

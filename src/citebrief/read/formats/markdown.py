@@ -1,14 +1,21 @@
-"""Markdown, without its markup. Front matter gives the title and the date."""
+"""Markdown, read as the page that it makes. Front matter gives the title and the date."""
 
 import re
+from collections.abc import Iterator
+from html import escape
+from itertools import pairwise
 from typing import Any
 
 import pyromark
 
+from citebrief.read import structure
 from citebrief.read.clean import clean, decode
 from citebrief.read.dates import iso_date
+from citebrief.read.draft import Piece, document
+from citebrief.read.formats import html
+from citebrief.read.formats.web.blocks import Blocks
+from citebrief.read.marks import raised, tick_box
 from citebrief.read.model import Content, Found
-from citebrief.read.unconverted import document, table_paragraphs, unwrap
 
 OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -18,18 +25,28 @@ OPTIONS = (
     | pyromark.Options.ENABLE_HEADING_ATTRIBUTES
     | pyromark.Options.ENABLE_WIKILINKS
     | pyromark.Options.ENABLE_GFM
+    | pyromark.Options.ENABLE_DEFINITION_LIST
 )
 FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+) *\n((?:#.*\n)*+[\w-]+ *[:=].*\n"
     r"(?:(?:[\w-]+ *[:=].*|[ \t#\[\]].*|- .*)?\n)*+)(?:\1|\.\.\.) *(?:\n|$)"
 )
 FIELD = re.compile(r"^([\w-]+) *[:=] *(\S.*)$", re.MULTILINE)
-INLINE = frozenset({"Emphasis", "Strong", "Link"})
-UNREAD = frozenset({"Image", "Strikethrough"})
+TAGS = {
+    **{"Paragraph": "p", "CodeBlock": "pre", "Item": "li", "BlockQuote": "blockquote"},
+    **{"DefinitionList": "dl", "DefinitionListTitle": "dt", "DefinitionListDefinition": "dd"},
+    **{"Table": "table", "TableHead": "thead", "TableRow": "tr", "TableCell": "td"},
+    **{"Strong": "b", "Strikethrough": "del", "Image": "template"},
+}
+STARS = {"Emphasis": "*", "Strong": "**"}
 # Anything else in angle brackets, as in List<T> or --user <name>, is text.
 HTML_TAG = re.compile(
-    r"<!--|</?(?:a|abbr|b|code|del|div|em|font|i|img|ins|kbd|mark|p|s|small|span|strong|su[bp]|u)\b(?!-)"
+    r"<!--|<input\s[^>]*=|</?(?:a|abbr|b|br|code|del|div|em|font|i|img|ins|kbd|li|mark|ol|p|s|small|span|strike|strong"
+    r"|su[bp]|u|ul|m(?:ath|row|frac|sup|sub|subsup|sqrt|root|text|[ino]))(?=[\s/>])",
+    re.IGNORECASE,
 )
+
+Event = tuple[str, str, Any]  # its kind, the name of what starts or ends, and its value
 
 
 def read(content: Content) -> Found:
@@ -38,54 +55,94 @@ def read(content: Content) -> Found:
     if front := FRONT_MATTER.match(text):
         text = text[front.end() :]
         fields = {key.lower(): value.strip("\"' ") for key, value in FIELD.findall(front[2])}
-    walk = _Walk()
-    for event in pyromark.events(text, options=OPTIONS):
-        walk.visit(*(next(iter(event.items())) if isinstance(event, dict) else (event, None)))
+    page = parse(text)
     metadata = fields | {"date": iso_date(fields.get("date", ""))}
-    title = metadata.pop("title", walk.title)
-    yield document(content.id, walk.paragraphs, title, metadata)
+    title = metadata.pop("title", page.heading if page.pieces and page.pieces[0].text == page.heading else "")
+    yield document(content.id, page.recognised(), title, metadata)
+    if page.hides_text:
+        yield html.hidden_text(content.id)
 
 
-class _Walk:
-    def __init__(self) -> None:
-        self.paragraphs: list[str] = []
-        self.title = ""
-        self._text: list[str] = []
-        self._rows: list[list[list[str]]] = []
-        self._unread = 0
+def parse(text: str) -> html.Page:
+    events = _with_typed_stars(list(map(_event, pyromark.events(text, options=OPTIONS))))
+    return html.parse("".join(_markup(events)), Blocks(_unwrap, menus=False))
 
-    def visit(self, kind: str, value: Any) -> None:
-        if kind in ("Start", "End"):
-            tag = next(iter(value)) if isinstance(value, dict) else value
-            if tag in UNREAD:
-                self._unread += 1 if kind == "Start" else -1
-            elif tag not in INLINE:
-                self._boundary(
-                    tag if kind == "End" else "", starts_row=kind == "Start" and tag in ("TableHead", "TableRow")
-                )
-        elif self._unread:
-            return
-        elif kind in ("SoftBreak", "HardBreak") or (kind == "InlineHtml" and value.lower().startswith("<br")):
-            self._text.append("\n")
-        elif kind in ("Text", "Code", "Html") or (kind == "InlineHtml" and not HTML_TAG.match(value.lower())):
-            self._text.append(value)
 
-    def _boundary(self, ended: str, starts_row: bool) -> None:
-        text = "".join(self._text)
-        self._text.clear()
-        if starts_row:
-            self._rows.append([])
-        if ended == "TableCell":
-            self._rows[-1].append([text.strip()])
-        elif ended == "Table":
-            self.paragraphs += table_paragraphs(self._rows, has_header=True)
-            self._rows = []
-        elif ended == "HtmlBlock":
-            from citebrief.read.formats import html
+def _event(event: Any) -> Event:
+    kind, value = next(iter(event.items())) if isinstance(event, dict) else (event, None)
+    if kind not in ("Start", "End"):
+        return kind, "", value
+    name, value = next(iter(value.items())) if isinstance(value, dict) else (value, None)
+    return kind, name, value
 
-            self.paragraphs += html.parse(text).paragraphs
-        elif ended in ("CodeBlock", "Heading"):
-            self.title = text if ended == "Heading" and not self.paragraphs else self.title
-            self.paragraphs.append(text)
-        elif text:
-            self.paragraphs += unwrap(text.split("\n"))
+
+def _with_typed_stars(events: list[Event]) -> list[Event]:
+    """In 2*3*4 or x**2 + y**2 the stars are signs, although CommonMark takes them for emphasis."""
+    starts = []
+    for n, (kind, name, _) in enumerate(events):
+        if name in STARS and kind == "Start":
+            starts.append(n)
+        elif name in STARS:
+            start = starts.pop()
+            before, inner, after = (
+                events[m][2] if events[m][0] == "Text" else " " for m in (start - 1, start + 1, n + 1)
+            )
+            is_inside = re.fullmatch(r"[A-Za-z\d)\]][A-Za-z\d(.-]", before[-1:] + after[:1])
+            if (
+                is_inside
+                and (after[0].isalnum() or inner[:1].isdigit())
+                and (name == "Emphasis" or inner[:1].isdigit())
+            ):
+                events[start] = events[n] = "Text", "", STARS[name]
+    return events
+
+
+def _markup(events: list[Event]) -> Iterator[str]:
+    notes: dict[str, int] = {}
+    closings = []
+    for (previous, _, _), (kind, name, value) in pairwise([("", "", None), *events]):
+        if kind in ("Text", "Code") or (kind == "InlineHtml" and not HTML_TAG.match(value)):
+            yield escape(value, quote=False)
+        elif kind == "Start":
+            if name == "FootnoteDefinition":
+                yield f"<div class=footnote>{raised(str(notes.setdefault(value, len(notes) + 1)))} "
+                closings.append("</div>")
+            else:
+                opening, closing = _tags(name, value)
+                is_in_note = name == "Paragraph" and closings[-1:] == ["</div>"]  # so that it follows the note's mark
+                closings.append("<br>" if is_in_note else closing)
+                yield "" if is_in_note else opening
+        elif kind == "End":
+            yield closings.pop()
+        elif kind in ("Html", "InlineHtml"):
+            yield value
+        elif kind == "FootnoteReference":
+            yield "," * (previous == kind) + raised(str(notes.setdefault(value, len(notes) + 1)))
+        elif kind == "TaskListMarker":
+            yield f"{tick_box(value)} "
+        else:
+            yield {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}.get(kind, "")
+
+
+def _tags(name: str, value: Any) -> tuple[str, str]:
+    if name == "Heading":
+        return f"<{value['level']}>", f"</{value['level']}>"
+    if name == "List":
+        return ("<ul>", "</ul>") if value is None else (f"<ol start={value}>", "</ol>")
+    if name == "TableHead":
+        return "<thead><tr>", "</tr></thead>"
+    if name == "BlockQuote" and value:
+        return f"<aside><p>{value}</p>", "</aside>"
+    return (f"<{TAGS[name]}>", f"</{TAGS[name]}>") if name in TAGS else ("", "")
+
+
+def _unwrap(text: str) -> list[Piece]:
+    """The lines of a paragraph run on, except where they were typed as a list, a form or a dialogue."""
+    runs: list[list[Piece]] = []
+    for piece in structure.split("\n".join(line.strip() for line in text.split("\n"))):
+        is_apart = any(mark.match(piece.text) for mark in (structure.SPEAKER, structure.BULLET, structure.NUMBERED))
+        if runs and runs[-1][-1].text.endswith(".") and runs[-1][-1].kind == piece.kind == "paragraph" and not is_apart:
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
+    return [run[0]._replace(text=" ".join(piece.text for piece in run)) for run in runs]
