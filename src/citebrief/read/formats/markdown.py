@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from html import escape
-from itertools import pairwise
 from typing import Any
 
 import pyromark
@@ -69,11 +68,12 @@ def parse(text: str) -> html.Page:
 
 
 def _event(event: Any) -> Event:
-    kind, value = next(iter(event.items())) if isinstance(event, dict) else (event, None)
-    if kind not in ("Start", "End"):
-        return kind, "", value
-    name, value = next(iter(value.items())) if isinstance(value, dict) else (value, None)
-    return kind, name, value
+    kind, value = _variant(event)
+    return (kind, *_variant(value)) if kind in ("Start", "End") else (kind, "", value)
+
+
+def _variant(value: Any) -> tuple[str, Any]:
+    return next(iter(value.items())) if isinstance(value, dict) else (value, None)
 
 
 def _with_typed_stars(events: list[Event]) -> list[Event]:
@@ -100,7 +100,7 @@ def _with_typed_stars(events: list[Event]) -> list[Event]:
 def _markup(events: list[Event]) -> Iterator[str]:
     notes: dict[str, int] = {}
     closings = []
-    for (previous, _, _), (kind, name, value) in pairwise([("", "", None), *events]):
+    for n, (kind, name, value) in enumerate(events):
         if kind in ("Text", "Code") or (kind == "InlineHtml" and not HTML_TAG.match(value)):
             yield escape(value, quote=False)
         elif kind == "Start":
@@ -117,7 +117,7 @@ def _markup(events: list[Event]) -> Iterator[str]:
         elif kind in ("Html", "InlineHtml"):
             yield value
         elif kind == "FootnoteReference":
-            yield "," * (previous == kind) + raised(str(notes.setdefault(value, len(notes) + 1)))
+            yield "," * (events[n - 1][0] == kind) + raised(str(notes.setdefault(value, len(notes) + 1)))
         elif kind == "TaskListMarker":
             yield f"{tick_box(value)} "
         else:
