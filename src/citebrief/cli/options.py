@@ -54,7 +54,8 @@ location_options = together(
 collection_options = together(
     location_options,
     click.option("--include", multiple=True, metavar="GLOB", help="Read only these files. Remembered."),
-    click.option("--exclude", multiple=True, metavar="GLOB", help="Never read these files. Remembered."),
+    click.option("--exclude", multiple=True, metavar="GLOB", help="Never read this path or pattern. Remembered."),
+    click.option("--allow", multiple=True, metavar="PATH", help="Read this although it is private. Remembered."),
     click.option("--id-column", metavar="NAME", help="The column that names a row. Remembered."),
     click.option("--text-column", multiple=True, metavar="NAME", help="A column of text. Remembered."),
     click.option("--date-column", metavar="NAME", help="The column of dates. Remembered."),
@@ -94,6 +95,8 @@ def current_index(flags: Mapping[str, Any]) -> tuple[Index, Filter]:
     with progress_display() as progress:
         paths, scheduler = flags["paths"] or None, flags.get("scheduler")
         index = Index.build(directory, paths, ties, options=options, scheduler=scheduler, progress=progress)
+    if flags["exclude"]:
+        note_unmatched(index.searcher.snapshot.manifest.unmatched)
     if flags.get("ties") and (unknown := index.unknown_tie_words()):
         shown = ", ".join(f"{entry.word} ({entry.language})" for entry in unknown[:5])
         more = ", and more: see `citebrief ties unknown`" if len(unknown) > 5 else ""
@@ -103,6 +106,11 @@ def current_index(flags: Mapping[str, Any]) -> tuple[Index, Filter]:
 
         where = replace(where, doc_ids=theme_members(index.directory, index.searcher, flags["theme"]))
     return index, where
+
+
+def note_unmatched(exclusions: Sequence[str]) -> None:
+    for exclusion in exclusions:
+        note(f"--exclude {exclusion} matches nothing that would be read. It is remembered for files to come.")
 
 
 def require_documents(index: Index, where: Filter) -> None:
@@ -134,6 +142,8 @@ def index_options(flags: Mapping[str, Any]) -> IndexOptions:
         columns=Columns(flags["id_column"], flags["text_column"], flags["date_column"]),
         drop=flags.get("drop", ()),
         reset=flags.get("reset", False),
+        allow=flags["allow"],
+        disallow=flags.get("disallow", ()),
     )
 
 

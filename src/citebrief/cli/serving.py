@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.cli.options import collection_options, given_ties, index_directory, index_options
+from citebrief.cli.options import collection_options, given_ties, index_directory, index_options, note_unmatched
 from citebrief.cli.terminal import note
 from citebrief.errors import CitebriefError, require
 
@@ -66,11 +66,17 @@ def mcp(**flags: Any) -> None:
 
 def _collection(flags: Mapping[str, Any]) -> tuple[Path, list[Path], IndexOptions]:
     from citebrief.store.directory import require_index
-    from citebrief.store.sources import split_sources
+    from citebrief.store.manifest import Manifest, read_manifest
+    from citebrief.store.settings import updated
+    from citebrief.store.sources import split_sources, survey
 
     directory, (paths, _) = index_directory(flags["paths"], flags["directory"]), split_sources(flags["paths"])
     if not paths:
         require_index(directory)
     for path in paths:
         path.stat()  # a slip is reported now, not to the first client
-    return directory, paths, index_options(flags)
+    options = index_options(flags)
+    if options.exclude or options.allow:
+        settings = updated((read_manifest(directory) or Manifest()).settings, paths, options, None)
+        note_unmatched(survey(settings, (), directory).unmatched)
+    return directory, paths, options

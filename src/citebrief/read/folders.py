@@ -1,30 +1,32 @@
 """Find the files under a root, without opening any."""
 
-import fnmatch
 import os
-import re
 import stat
 from collections.abc import Sequence
+from enum import Enum
 from operator import attrgetter
 from pathlib import Path
 
 from citebrief.documents import Skipped
 from citebrief.errors import CitebriefError
-from citebrief.read import limits
-from citebrief.read.model import Listing, SourceFile
+from citebrief.read import clutter, limits
+from citebrief.read.model import CREDENTIALS, Listing, SourceFile, withheld
+from citebrief.read.patterns import Rule, Selection, path_key
 from citebrief.strings import printable_name
 
-HIDDEN_PREFIXES = (".", "~$")
-LOCK_SUFFIXES = (".lock", ".lck", ".laccdb", ".ldb", "~")
-HOUSEKEEPING = frozenset(
-    {"CVS", "_darcs", "__MACOSX", "__pycache__", "$RECYCLE.BIN", "System Volume Information", "@eaDir"}
-    | {"Thumbs.db", "desktop.ini", "Desktop.ini", "Icon\r"}
-)
+NOT_DOWNLOADED = "not downloaded from its cloud drive: keep a copy on this computer to have it read"
 
 
 def discover(root: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> Listing:
     """List the files under `root` that match an `include` pattern, if there is any, and no `exclude` pattern."""
-    walk = _Walk(root, glob_pattern(include), glob_pattern(exclude))
+    absolute = os.path.normpath(root.absolute())
+    included, excluded = ([Rule(absolute, glob) for glob in globs] for globs in (include, exclude))
+    return select(root, Selection(included, excluded))
+
+
+def select(root: Path, selection: Selection, name: str | None = None) -> Listing:
+    """List the wanted files under `root`. Their ids open with `name`, which by default is the root's own."""
+    walk = _Walk(root, selection, name or printable_name(Path(os.path.normpath(root.absolute())).name))
     try:
         walk.start()
     except OSError as error:
@@ -40,92 +42,134 @@ def cause(error: OSError) -> str:
     return (error.strerror or type(error).__name__).lower()
 
 
-def glob_pattern(globs: Sequence[str]) -> re.Pattern[str] | None:
-    """Match "/" + a relative path if a glob names it or a folder above it, at any depth unless it starts with "/"."""
-    choices = []
-    for glob in globs:
-        glob = glob.replace(os.sep, "/").removeprefix("./").rstrip("/")
-        for form in {glob, glob.replace("**/", "")}:
-            anchored = form if form.startswith("/") else f"*/{form}"
-            choices += [fnmatch.translate(anchored), fnmatch.translate(f"{anchored}/*")]
-        literal = re.escape(glob) if glob.startswith("/") else f".*/{re.escape(glob)}"
-        choices.append(rf"{literal}(?:/|\Z)")  # a name may hold brackets
-    return re.compile("|".join(choices), re.IGNORECASE) if choices else None
+class _Access(Enum):
+    CLOSED = "left out, and entered only on the way to something allowed"
+    USUAL = "read, but for what is private"
+    FREE = "allowed as a whole"
 
 
 class _Walk:
-    def __init__(self, root: Path, include: re.Pattern[str] | None, exclude: re.Pattern[str] | None) -> None:
-        self.root, self.include, self.exclude = Path(os.path.normpath(root.absolute())), include, exclude
-        self.real_root = Path(os.path.realpath(root))
-        self.name = printable_name(self.root.name)
+    def __init__(self, root: Path, selection: Selection, name: str) -> None:
+        self.real_root, self.selection, self.name = Path(os.path.realpath(root)), selection, name
+        self.allowed = selection.allowed_keys
+        self.selects = bool(selection.included or selection.excluded or selection.inherited or self.allowed)
         self.listing = Listing()
 
     def start(self) -> None:
-        status = self.real_root.stat()
-        if stat.S_ISDIR(status.st_mode):
-            self.folder(str(self.real_root), "")
-        elif self.wanted(f"/{self.name}"):
-            self.file(self.name, str(self.real_root), status)
+        path, status = str(self.real_root), self.real_root.stat()
+        key = self.key(path)
+        if self.excluded(key):
+            if not any(rule.matches(key) for rule in self.selection.excluded):
+                self.listing.skipped.append(withheld(self.name, "excluded in another index"))
+        elif stat.S_ISDIR(status.st_mode):
+            self.folder(_entries(path), self.name, self.inside(key, _Access.USUAL))
+        elif self.included(key, self.name):
+            self.file(self.name, path, status, key in self.allowed)
 
-    def folder(self, path: str, relative: str) -> None:
-        with os.scandir(path) as entries:
-            found = list(entries)
-        for entry in found:
-            name = entry.name
-            if name.startswith(HIDDEN_PREFIXES) or name.endswith(LOCK_SUFFIXES) or name in HOUSEKEEPING:
+    def folder(self, entries: Sequence[os.DirEntry[str]], folder_id: str, access: _Access) -> None:
+        for entry in entries:
+            entry_id, key = f"{folder_id}/{printable_name(entry.name)}", self.key(entry.path)
+            if (access is _Access.CLOSED and not self.leads_to_allowed(key)) or self.excluded(key):
                 continue
-            inner = f"{relative}/{printable_name(name)}"
             try:
                 if entry.is_symlink():
-                    self.link(entry.path, inner)
+                    self.link(entry, entry_id, key)
                 elif entry.is_dir():
-                    self.subfolder(entry, inner)
-                elif self.wanted(inner):
-                    self.file(self.name + inner, entry.path, entry.stat())
+                    self.subfolder(entry, entry_id, key, access)
+                elif clutter.is_litter(entry.name) and key not in self.allowed:
+                    self.litter(entry, folder_id)
+                elif self.included(key, entry_id):
+                    self.file(entry_id, entry.path, entry.stat(), access is _Access.FREE or key in self.allowed)
             except FileNotFoundError:  # deleted since it was listed
                 continue
             except OSError as error:
-                self.skip(inner, f"cannot be opened: {cause(error)}")
-                self.listing.unreadable.append(f"{self.name}{inner}/")
+                self.skip(entry_id, f"cannot be opened: {cause(error)}")
+                self.listing.unreadable.append(f"{entry_id}/")
 
-    def subfolder(self, entry: os.DirEntry[str], relative: str) -> None:
-        if self.excluded(relative):
-            return
+    def subfolder(self, entry: os.DirEntry[str], folder_id: str, key: str, access: _Access) -> None:
         if os.name == "nt" and Path(entry.path).resolve() != Path(entry.path):  # a junction
-            self.link(entry.path, relative)
-        elif relative.count("/") > limits.FOLDER_DEPTH:
-            self.skip(relative, f"more than {limits.FOLDER_DEPTH} folders deep")
-        else:
-            self.folder(entry.path, relative)
+            self.link(entry, folder_id, key)
+        elif folder_id.count("/") > limits.FOLDER_DEPTH:
+            self.skip(folder_id, f"more than {limits.FOLDER_DEPTH} folders deep")
+        elif entry.name not in clutter.SYSTEM_FOLDERS or self.leads_to_allowed(key):
+            self.enter(entry, folder_id, key, access)
 
-    def link(self, path: str, relative: str) -> None:
+    def enter(self, entry: os.DirEntry[str], folder_id: str, key: str, access: _Access) -> None:
+        name, sought = entry.name, self.leads_to_allowed(key)
+        kind = clutter.kind_by_name(name)
+        entries = _entries(entry.path) if sought or not kind else []
+        contents = {inner.name for inner in entries}
+        if clutter.is_cvs_records(name, contents) and not sought:
+            return
+        kind = kind or clutter.kind_by_contents(name, contents)
+        if key in self.allowed and (kind or access is _Access.CLOSED):
+            access = _Access.USUAL  # to let in a folder of packages is not to let in the keys among them
+        elif kind:
+            self.listing.skipped.append(withheld(folder_id, kind))
+            access = _Access.CLOSED
+        else:
+            access = self.inside(key, access)
+        self.folder(entries, folder_id, access)
+
+    def inside(self, key: str, access: _Access) -> _Access:
+        """The access to an ordinary folder, given that to its parent."""
+        if key in self.allowed and not any(rule.matches(key) for rule in self.selection.inherited):
+            return _Access.FREE
+        return access
+
+    def litter(self, entry: os.DirEntry[str], folder_id: str) -> None:
+        """Such files are passed over in silence, unless a user might look for them."""
+        stub = clutter.ICLOUD_STUB.fullmatch(entry.name)
+        if stub and not clutter.is_litter(stub[1]):
+            file_id, key = f"{folder_id}/{printable_name(stub[1])}", self.key(str(Path(entry.path).with_name(stub[1])))
+            if not self.excluded(key) and self.included(key, file_id):
+                self.skip(file_id, NOT_DOWNLOADED)
+        elif clutter.HIDDEN_CREDENTIALS.fullmatch(entry.name):
+            self.listing.skipped.append(withheld(f"{folder_id}/{printable_name(entry.name)}", CREDENTIALS))
+
+    def link(self, entry: os.DirEntry[str], link_id: str, key: str) -> None:
         """Links are never followed. One to something that is read under its own name loses nothing."""
-        target = Path(os.path.realpath(path))
-        if self.excluded(relative) or not (target.is_dir() or self.wanted(relative)):
+        target = Path(os.path.realpath(entry.path))
+        if clutter.is_litter(entry.name) or not (target.is_dir() or self.included(key, link_id)):
             return
         if not target.exists():
-            self.skip(relative, "a broken link")
+            self.skip(link_id, "a broken link")
         elif not target.is_relative_to(self.real_root):
-            self.skip(relative, "a link that leads out of the folder: name its target as a path to read it")
-        elif any(part.startswith(HIDDEN_PREFIXES) for part in target.relative_to(self.real_root).parts):
-            self.skip(relative, "a link to something hidden: name its target as a path to read it")
+            self.skip(link_id, "a link that leads out of the folder: name its target as a path to read it")
+        elif any(part.startswith(clutter.HIDDEN_PREFIXES) for part in target.relative_to(self.real_root).parts):
+            self.skip(link_id, "a link to something hidden: name its target as a path to read it")
 
-    def file(self, file_id: str, path: str, status: os.stat_result) -> None:
-        if stat.S_ISREG(status.st_mode):
-            self.listing.files.append(SourceFile(file_id, path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+    def file(self, file_id: str, path: str, status: os.stat_result, allowed: bool) -> None:
+        if clutter.is_placeholder(status):
+            self.skip(file_id, NOT_DOWNLOADED)
+        elif stat.S_ISREG(status.st_mode):
+            times = status.st_mtime_ns, status.st_ctime_ns
+            self.listing.files.append(SourceFile(file_id, path, status.st_size, *times, allowed))
         else:
-            self.listing.skipped.append(Skipped(file_id, "a pipe, socket or device, not a file"))
+            self.skip(file_id, "a pipe, socket or device, not a file")
 
-    def wanted(self, relative: str) -> bool:
-        return (self.include is None or self._matches(self.include, relative)) and not self.excluded(relative)
+    def key(self, path: str) -> str:
+        return path_key(path) if self.selects else ""
 
-    def excluded(self, relative: str) -> bool:
-        return self.exclude is not None and self._matches(self.exclude, relative)
+    def included(self, key: str, file_id: str) -> bool:
+        rules = self.selection.included
+        if not rules or key in self.allowed or any(rule.matches(key) for rule in rules):
+            return True
+        self.listing.not_included.append(file_id)
+        return False
 
-    def _matches(self, pattern: re.Pattern[str], relative: str) -> bool:
-        # Users also copy patterns from ids, which start with the root's name.
-        with_root = f"/{self.name}{relative}"
-        return bool(pattern.match(relative) or (pattern.match(with_root) and not pattern.match(f"/{self.name}")))
+    def excluded(self, key: str) -> bool:
+        rules = self.selection.excluding(key) if key else []
+        self.listing.applied.update(rules)
+        return bool(rules)
 
-    def skip(self, relative: str, reason: str) -> None:
-        self.listing.skipped.append(Skipped(self.name + relative, reason))
+    def leads_to_allowed(self, key: str) -> bool:
+        return any(allowed.startswith(key) for allowed in self.allowed)
+
+    def skip(self, path: str, reason: str) -> None:
+        self.listing.skipped.append(Skipped(path, reason))
+
+
+def _entries(path: str) -> list[os.DirEntry[str]]:
+    with os.scandir(path) as entries:
+        return list(entries)

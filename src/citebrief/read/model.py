@@ -5,10 +5,18 @@ from dataclasses import dataclass, field
 
 from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
+from citebrief.read.patterns import Rule
 
 Found = Iterator[Document | Skipped]
 CUT_SHORT = "cut short, so its end may be missing"
 LOCKED = "locked with a password: save a copy without one"
+CREDENTIALS = "a file of credentials"
+ALLOW_HINT = " (--allow brings it in)"
+
+
+def withheld(path: str, what: str) -> Skipped:
+    """Something that is left out unless the user allows it."""
+    return Skipped(path, what + ALLOW_HINT, lost=False)
 
 
 class UnreadableError(CitebriefError):
@@ -24,6 +32,7 @@ class SourceFile:
     size: int
     mtime_ns: int
     ctime_ns: int
+    allowed: bool = False  # the user wants it read even if it holds secrets
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,8 @@ class Listing:
     files: list[SourceFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
+    not_included: list[str] = field(default_factory=list)  # ids of the files that no pattern to include matches
+    applied: set[Rule] = field(default_factory=set)  # the exclusions that kept something out
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,19 @@
 
 import importlib
 import importlib.util
+from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
 
 from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
-from citebrief.read import limits
+from citebrief.read import limits, secrets
 from citebrief.read.folders import cause
-from citebrief.read.model import Columns, Content, Found, Reading, SourceFile
+from citebrief.read.keys import holds_key, without_keys
+from citebrief.read.model import Columns, Content, Found, Reading, SourceFile, withheld
 from citebrief.strings import printable_name
 
-VERSION = 2  # raise it whenever a reader's output changes, and indexes will read their files again
+VERSION = 3  # raise it whenever a reader's output changes, and indexes will read their files again
 SUFFIXES = {
     "unnamed": [""],
     "plain": [".txt", ".text", ".log"],
@@ -32,7 +35,10 @@ SUFFIXES = {
     "images": [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif"],
 }
 READERS = {suffix: reader for reader, suffixes in SUFFIXES.items() for suffix in suffixes}
+RECORD_READERS = frozenset({"sheets", "delimited", "jsonl"})
 FOUND_COLUMNS = Columns()
+
+_allowed = ContextVar("allowed", default=False)  # holds for a file and all that is attached to it, however deep
 
 
 def reader_signature() -> str:
@@ -59,15 +65,25 @@ def refusal(suffix: str, size: int) -> str | None:
 def read_file(file: SourceFile, columns: Columns = FOUND_COLUMNS) -> Reading:
     """Read one file in this process. What cannot be read is in the result, with its reason."""
     suffix = suffix_of(file.id)
-    if reason := refusal(suffix, file.size):
+    reason = refusal(suffix, file.size)
+    if reason and not 0 < file.size <= secrets.LARGEST:  # a small file may be a key, whatever its name
         return failure(file, reason)
     try:
         data = Path(file.path).read_bytes()
     except OSError as error:
-        return failure(file, f"cannot be opened: {cause(error)}", retry=True)
-    found = list(read_content(Content(file.id, suffix, data, columns)))
+        return failure(file, reason) if reason else failure(file, f"cannot be opened: {cause(error)}", retry=True)
+    token = _allowed.set(file.allowed)
+    try:
+        found = list(read_content(Content(file.id, suffix, data, columns)))
+    finally:
+        _allowed.reset(token)
     documents = [item for item in found if isinstance(item, Document)]
-    return Reading(file, documents, [item for item in found if isinstance(item, Skipped)])
+    skipped = [item for item in found if isinstance(item, Skipped)]
+    for number, document in enumerate(() if file.allowed else documents):
+        if holds_key(document):
+            documents[number] = without_keys(document)
+            skipped.append(withheld(document.id, "a private key in it; the rest is read"))
+    return Reading(file, documents, skipped)
 
 
 def failure(file: SourceFile, reason: str, retry: bool = False) -> Reading:
@@ -77,6 +93,19 @@ def failure(file: SourceFile, reason: str, retry: bool = False) -> Reading:
 
 def read_content(content: Content) -> Found:
     """The documents in some bytes, and a reason for whatever is left out. Always yields something, never raises."""
+    secret = secrets.secret_kind(content)
+    if _allowed.get():
+        is_text = content.suffix not in READERS and (secret or content.id.rpartition("/")[2].startswith("."))
+        yield from _parse(replace(content, suffix=".txt") if is_text else content)
+    elif secret:
+        yield withheld(content.id, secret)
+    elif READERS.get(content.suffix) in RECORD_READERS:
+        yield from secrets.without_password_tables(content, _parse(content))
+    else:
+        yield from _parse(content)
+
+
+def _parse(content: Content) -> Found:
     if reason := refusal(content.suffix, len(content.data)):
         yield Skipped(content.id, reason)
         return

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from citebrief.errors import CitebriefError
-from citebrief.read.folders import glob_pattern
+from citebrief.read.patterns import composed, glob_pattern
 from citebrief.search.copies import Copies
 from citebrief.search.filter import Filter
 from citebrief.store.snapshot import Snapshot
@@ -71,7 +71,7 @@ def _on_paths(snapshot: Snapshot, where: Filter) -> Array:
     pattern = glob_pattern(globs)
     masks = [
         np.repeat(
-            [bool(pattern and pattern.match(f"/{source}")) for source in segment.stamps],
+            [bool(pattern and pattern.match(composed(f"/{source}"))) for source in segment.stamps],
             np.diff(segment["source_documents"]),
         )
         for segment in snapshot.segments

@@ -35,6 +35,10 @@ def cached_indexes() -> list[Path]:
     return sorted(marker.parent for marker in _indexes().glob(f"*/{MARKER}"))
 
 
+def is_cached(directory: Path) -> bool:
+    return os.path.realpath(directory.parent) == os.path.realpath(_indexes())
+
+
 def damaged(path: Path) -> CitebriefError:
     return CitebriefError(
         f"The index in {path.parent} is damaged ({path.name}). Your documents are untouched: "

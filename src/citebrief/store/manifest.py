@@ -33,6 +33,8 @@ class Settings:
     exclude: tuple[str, ...] = ()
     columns: Columns = field(default_factory=Columns)
     ties: tuple[Mapping[str, str], ...] = ()
+    exclude_paths: tuple[str, ...] = ()  # real paths, where `exclude` has patterns
+    allow: tuple[str, ...] = ()  # real paths that are read although they are private
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Manifest:
     barren: tuple[Source, ...] = ()  # files that gave no document
     unlisted: tuple[Skipped, ...] = ()  # what could not be listed as a file
     not_included: int = 0  # files that the patterns to include leave unread
+    unmatched: tuple[str, ...] = ()  # exclusions that kept nothing out
+    inherited: tuple[str, ...] = ()  # those of other indexes that did, in words
 
     @property
     def files(self) -> set[str]:
@@ -75,6 +79,8 @@ def write_manifest(directory: Path, manifest: Manifest) -> None:
         "barren": [source.to_json() for source in manifest.barren],
         "unlisted": [astuple(entry) for entry in manifest.unlisted],
         "not_included": manifest.not_included,
+        "unmatched": manifest.unmatched,
+        "inherited": manifest.inherited,
     }
     replace_file(directory / MANIFEST, json.dumps({"format": FORMAT, "crc32": _checksum(content), **content}).encode())
 
@@ -104,6 +110,8 @@ def read_manifest(directory: Path) -> Manifest | None:
             exclude=tuple(settings["exclude"]),
             columns=Columns(columns["id"], tuple(columns["text"]), columns["date"]),
             ties=tuple(settings["ties"]),
+            exclude_paths=tuple(settings.get("exclude_paths", ())),
+            allow=tuple(settings.get("allow", ())),
         ),
         segments=tuple(content["segments"]),
         vectors=content["vectors"],
@@ -111,6 +119,8 @@ def read_manifest(directory: Path) -> Manifest | None:
         barren=tuple(map(Source.from_json, content["barren"])),
         unlisted=tuple(Skipped(*entry) for entry in content["unlisted"]),
         not_included=content.get("not_included", 0),
+        unmatched=tuple(content.get("unmatched", ())),
+        inherited=tuple(content.get("inherited", ())),
     )
 
 

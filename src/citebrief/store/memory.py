@@ -17,5 +17,5 @@ def snapshot_of(sources: Sources, progress: Progress = silent) -> Snapshot:
     barren: list[Source] = []
     todo = batches(found.entries((), barren, progress))
     segments = list(in_parallel(lambda batch: Segment(pack_segment(batch.entries)), todo))
-    manifest = Manifest(found.settings, barren=tuple(barren), unlisted=tuple(found.unlisted))
+    manifest = found.noted_in(Manifest(barren=tuple(barren)))
     return Snapshot(manifest, segments, learn_vectors(segments, ()) if segments else NO_VECTORS)

@@ -28,6 +28,10 @@ class Report:
     added: int
     updated: int
     removed: int
+    allow: tuple[str, ...] = ()
+    unmatched: tuple[str, ...] = ()  # exclusions that keep nothing out
+    inherited: tuple[str, ...] = ()  # exclusions that hold because another index of these files has them
+    not_included: int = 0  # files that `include` leaves unread
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ def report_on(directory: Path, snapshot: Snapshot, changes: Changes) -> Report:
         size=size_on_disk(directory) if directory.exists() else 0,
         roots=tuple(root.path for root in settings.roots),
         include=settings.include,
-        exclude=settings.exclude,
+        exclude=settings.exclude + settings.exclude_paths,
         columns=settings.columns,
         documents=len(snapshot),
         passages=snapshot.first_passages[-1],
@@ -63,4 +67,8 @@ def report_on(directory: Path, snapshot: Snapshot, changes: Changes) -> Report:
         added=changes.added,
         updated=changes.updated,
         removed=changes.removed,
+        allow=settings.allow,
+        unmatched=snapshot.manifest.unmatched,
+        inherited=snapshot.manifest.inherited,
+        not_included=snapshot.manifest.not_included,
     )

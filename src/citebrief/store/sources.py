@@ -3,18 +3,21 @@
 import hashlib
 import os
 import time
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress
-from citebrief.read import Listing, SourceFile, discover, read_files, reader_signature
+from citebrief.read import Listing, SourceFile, read_files, reader_signature
+from citebrief.read.folders import select
+from citebrief.read.patterns import Rule, Selection, path_key
+from citebrief.read.readers import READERS, suffix_of
 from citebrief.store.arrays import encode
-from citebrief.store.manifest import Root, Settings, Source
+from citebrief.store.exclusions import inherited_rules, neighbours, selection_under
+from citebrief.store.manifest import Manifest, Root, Settings, Source
 from citebrief.store.packing import Entry
-from citebrief.strings import printable_name
 
 Sources = Document | str | os.PathLike[str] | Iterable[Document | str | os.PathLike[str]]
 GIVEN = "given "  # opens the stamp of a Document that came from no file
@@ -28,6 +31,20 @@ class Survey:
     documents: Sequence[Document] = ()
     unlisted: list[Skipped] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)  # prefixes of ids whose files may still be there
+    not_included: int = 0
+    unmatched: tuple[str, ...] = ()
+    inherited: tuple[str, ...] = ()
+
+    def noted_in(self, manifest: Manifest) -> Manifest:
+        """The manifest, with the settings and with all that the listing found beside the files."""
+        return replace(
+            manifest,
+            settings=self.settings,
+            unlisted=tuple(self.unlisted),
+            not_included=self.not_included,
+            unmatched=self.unmatched,
+            inherited=self.inherited,
+        )
 
     def entries(self, known: Container[str], barren: list[Source], progress: Progress) -> Iterator[Entry]:
         """Read every source that is not known. Those that give no document are added to `barren`."""
@@ -66,25 +83,56 @@ def survey(settings: Settings, documents: Sequence[Document], directory: Path | 
     """Stamp every source. Files in `directory`, the index's own, are none."""
     found = Survey(settings)
     reader = hashlib.sha256(ascii((reader_signature(), settings.columns)).encode()).hexdigest()[:8]
-    own = os.path.realpath(directory) + os.sep if directory else ()
-    roots, seen = [], set()
+    own = os.path.realpath(directory) + os.sep if directory else ""
+    roots, seen, key_of = [], set(), locator(settings)
+    inherited, applied = inherited_rules(neighbours(directory, settings)), set[Rule]()
     for root in settings.roots:
-        listing = _list(root, settings, remembered=directory is not None)
+        listing = _list(root, selection_under(root.path, settings, inherited), remembered=directory is not None)
         roots.append(_checked(root, listing))
-        found.unlisted += listing.skipped
+        found.unlisted += [entry for entry in listing.skipped if not own or key_of(entry.path) != path_key(own)]
         found.unreadable += listing.unreadable
+        found.not_included += sum(suffix_of(file_id) in READERS for file_id in listing.not_included)
+        applied |= listing.applied
         for file in listing.files:
-            if file.path not in seen and not file.path.startswith(own):  # roots may overlap
+            if file.path not in seen and not (own and file.path.startswith(own)):  # roots may overlap
                 seen.add(file.path)
                 found.files[file.id] = file
-                found.stamps[file.id] = f"{file.size} {file.mtime_ns} {file.ctime_ns} {reader}"
+                found.stamps[file.id] = (
+                    f"{file.size} {file.mtime_ns} {file.ctime_ns} {reader}{' allowed' * file.allowed}"
+                )
     found.settings = replace(settings, roots=tuple(roots))
+    found.unmatched = _unmatched(settings, applied)
+    ours = {*settings.exclude, *settings.exclude_paths}
+    theirs = {(rule.pattern or rule.root, owner) for rule, owner in inherited.items() if rule in applied}
+    found.inherited = tuple(f"{text} (set for {owner})" for text, owner in sorted(theirs) if text not in ours)
     for document in documents:
         if document.id in found.stamps:
             raise CitebriefError(f"Two sources have the id {document.id!r}. Give each document an id of its own.")
         found.stamps[document.id] = _stamp(document)
     found.documents = documents
     return found
+
+
+def locator(settings: Settings) -> Callable[[str], str]:
+    """Gives the `path_key` of a file's or a folder's id, or "" if it is under no root."""
+    bases = {root.name: os.path.realpath(root.path).rstrip(os.sep) for root in settings.roots}
+
+    def key_of(source_id: str) -> str:
+        name, _, rest = source_id.partition("/")
+        return path_key(f"{bases[name]}/{rest}") if name in bases else ""
+
+    return key_of
+
+
+def _unmatched(settings: Settings, applied: set[Rule]) -> tuple[str, ...]:
+    used = {rule.pattern or rule.root for rule in applied}
+    # A relative path is remembered both as a pattern and as the path. One of them is enough.
+    paths = [path_key(path) for path in settings.exclude_paths if path in used]
+    return tuple(
+        text
+        for text in settings.exclude + settings.exclude_paths
+        if text not in used and not any(path.endswith(path_key(f"/{text.lstrip('/')}")) for path in paths)
+    )
 
 
 def _with_text_metadata(document: Document) -> Document:
@@ -99,19 +147,11 @@ def _stamp(document: Document) -> str:
     return GIVEN + digest.hexdigest()[:24]
 
 
-def _list(root: Root, settings: Settings, remembered: bool) -> Listing:
+def _list(root: Root, selection: Selection, remembered: bool) -> Listing:
     path = Path(root.path)
     if remembered and root.identity and not path.exists():
         raise _gone(root, "is missing")
-    listing = discover(path, settings.include, settings.exclude)
-    plain = printable_name(path.name)
-    if plain == root.name:
-        return listing
-    return Listing(
-        [replace(file, id=root.name + file.id.removeprefix(plain)) for file in listing.files],
-        [replace(entry, path=root.name + entry.path.removeprefix(plain)) for entry in listing.skipped],
-        [root.name + prefix.removeprefix(plain) for prefix in listing.unreadable],
-    )
+    return select(path, selection, root.name)
 
 
 def _checked(root: Root, listing: Listing) -> Root:

@@ -7,12 +7,13 @@ the new segments that are complete, so that an interrupted build does not read t
 import contextlib
 import gc
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent
+from citebrief.read.patterns import Selection
 from citebrief.store import batches
 from citebrief.store.arrays import write_arrays
 from citebrief.store.cutting import cut_segment
@@ -27,14 +28,16 @@ from citebrief.store.directory import (
     sweep,
     writer_lock,
 )
+from citebrief.store.exclusions import neighbours, own_rules
 from citebrief.store.learning import learn_vectors, pruned
-from citebrief.store.manifest import Manifest, Source, read_manifest, write_manifest
+from citebrief.store.manifest import Manifest, Settings, Source, read_manifest, write_manifest
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.store.report import Changes
 from citebrief.store.segment import Segment, open_segments
 from citebrief.store.settings import IndexOptions, updated
 from citebrief.store.snapshot import Snapshot, load, open_snapshot
-from citebrief.store.sources import GIVEN, Sources, Survey, split_sources, survey
+from citebrief.store.sources import GIVEN, Sources, Survey, locator, split_sources, survey
+from citebrief.store.themes import prune
 from citebrief.text.ragged import Array
 
 RELEARN_SHARE = 0.1  # of the text must change before the word vectors are learned again
@@ -62,7 +65,7 @@ def sync(
     current = plan()  # before anything is created or locked: most commands find nothing to do
     if current.last and current.is_idle() and not stray_files(directory, current.last.manifest.files):
         return current.last, Changes()
-    try:
+    with _writing(directory):
         claim(directory)
         with writer_lock(directory, progress):
             (directory / MARKER).touch(0o600)  # the holder of the lock may have been `forget`
@@ -73,7 +76,48 @@ def sync(
             del current  # with its memory maps: Windows removes no file that is mapped
             snapshot = open_snapshot(directory)
             sweep(directory, snapshot.manifest.files)
-            return snapshot, changes
+    if options.exclude:
+        _spread_exclusions(directory, snapshot.manifest.settings, progress)
+    return snapshot, changes
+
+
+def withdraw(
+    directory: Path,
+    unwanted: Callable[[str], object],
+    resettle: Callable[[Settings], Settings] = lambda settings: settings,
+    progress: Progress = silent,
+) -> bool:
+    """Take out the files whose `path_key` is unwanted, with no look at any source. Says if anything changed."""
+    with _writing(directory), writer_lock(directory, progress):
+        last = open_snapshot(directory)
+        old, key_of = last.manifest, locator(last.manifest.settings)
+        unlisted = [entry for entry in old.unlisted if not unwanted(key_of(entry.path))]
+        found = Survey(resettle(old.settings), unlisted=unlisted)
+        found.not_included, found.unmatched, found.inherited = old.not_included, old.unmatched, old.inherited
+        stored = _Plan(last, found, keeps_given=True).stored
+        found.stamps = {source: stamp for source, stamp in stored.items() if not unwanted(key_of(source))}
+        plan = _Plan(last, found, keeps_given=True)
+        if plan.stored == plan.wanted and old == found.noted_in(old) and not stray_files(directory, old.files):
+            return False
+        _Writer(directory, plan, progress).commit()
+        del last, plan
+        snapshot = open_snapshot(directory)
+        sweep(directory, snapshot.manifest.files)
+    prune(directory, snapshot)
+    return True
+
+
+def _spread_exclusions(directory: Path, settings: Settings, progress: Progress) -> None:
+    """Excluded text leaves the other indexes of the same files now, since they may never be used again."""
+    for other, theirs in neighbours(directory, settings).items():
+        selection = Selection(inherited=own_rules(settings), allow=theirs.allow)
+        withdraw(other, selection.excluding, progress=progress)
+
+
+@contextlib.contextmanager
+def _writing(directory: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise CitebriefError(
             f"Cannot write the index in {directory}: {error.strerror or error}. "
@@ -114,7 +158,7 @@ class _Plan:
     def is_idle(self) -> bool:
         return (
             self.stored == self.wanted
-            and (self.manifest.settings, list(self.manifest.unlisted)) == (self.found.settings, self.found.unlisted)
+            and self.manifest == self.found.noted_in(self.manifest)
             and not any(segment.outdated for segment in self.segments.values())
         )
 
@@ -150,9 +194,7 @@ class _Writer:
         self.drift += removed + sum(segment.text_size for segment in segments.values() if segment.outdated)
         vectors = self._vectors(live, [segments[name] for name in stale])
         barren.sort(key=lambda source: source.id)
-        manifest = Manifest(
-            plan.found.settings, tuple(live), vectors, self.drift, tuple(barren), tuple(plan.found.unlisted)
-        )
+        manifest = plan.found.noted_in(Manifest(plan.found.settings, tuple(live), vectors, self.drift, tuple(barren)))
         if not plan.last or manifest != plan.manifest:
             write_manifest(self.directory, manifest)
         stored, wanted = plan.stored, plan.wanted
