@@ -1,8 +1,10 @@
 """Bytes to clean text."""
 
+import codecs
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 
 from citebrief.read.model import UnreadableError
 
@@ -24,7 +26,8 @@ ENCODINGS = (
     *(f"cp{page}" for page in (866, 874, 932, 949, *range(1250, 1259))),
     *("mac-roman", "koi8-r", "koi8-u", "gb18030", "big5hkscs", "euc_jis_2004", "shift_jis_2004", "iso2022_jp_2"),
 )
-TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+# Colours and cursor moves; titles and links; choices of character set, which `tput sgr0` sends.
+TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]{0,60}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][0-B])")
 # What programs fill in when the author gave no title.
 NO_TITLE = re.compile(
     r"untitled.*|title|unknown|(?:word )?document ?\d*|powerpoint presentation|presentation ?\d*|slide \d+"
@@ -33,14 +36,42 @@ NO_TITLE = re.compile(
 )
 
 
-def decode(data: bytes) -> str:
-    """The text in some bytes, in whichever encoding they were saved."""
+def decode(data: bytes, declared: str = "") -> str:
+    """The text in some bytes, in the encoding that a message `declared` or else in whichever they were saved."""
+    if declared:
+        with suppress(LookupError, ValueError):  # mail often declares the wrong character set
+            codec = codecs.lookup(declared).name
+            return _decoded(data, "cp1252" if codec == "iso8859-1" else codec, "strict")
+    return _detected(data, ENCODINGS)
+
+
+def decode_markup(data: bytes) -> str:
+    """The same for HTML, which may declare any encoding. chardet weighs the declaration as a browser does."""
+    from chardet.pipeline.markup import iter_declarations
+
+    return _detected(data, (*ENCODINGS, *(found.encoding for found in iter_declarations(data) if found.encoding)))
+
+
+def _detected(data: bytes, encodings: Sequence[str]) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False)["encoding"]
-    if encoding is None:
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=encodings, compat_names=False, prefer_superset=True
+    )
+    if found["encoding"] is None:
         raise UnreadableError("holds binary data, not text")
-    return data.decode(encoding, errors="replace")
+    return _decoded(data, found["encoding"], "replace")
+
+
+def _decoded(data: bytes, encoding: str, errors: str) -> str:
+    """One stray byte makes UTF-8 pass for an older encoding, which ftfy undoes. Valid Unicode never reaches it."""
+    text = data.decode(encoding, errors)
+    if text.isascii() or encoding.lower().startswith("utf"):
+        return text
+    import ftfy
+
+    config = ftfy.TextFixerConfig(restore_byte_a0=False, replace_lossy_sequences=False, explain=False)
+    return "\n".join(line if line.isascii() else ftfy.fix_encoding(line, config) for line in text.split("\n"))
 
 
 def clean(text: str) -> str:

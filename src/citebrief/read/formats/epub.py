@@ -1,7 +1,7 @@
 """E-books, chapter by chapter in reading order."""
 
 from citebrief.documents import Skipped
-from citebrief.read.clean import decode, one_line
+from citebrief.read.clean import decode_markup, one_line
 from citebrief.read.dates import iso_date
 from citebrief.read.draft import Draft
 from citebrief.read.formats import html
@@ -33,7 +33,7 @@ def read(content: Content) -> Found:
         if name not in package.names:
             yield Skipped(content.id, f"its chapter {one_line(name)} is missing")
             continue
-        page = html.parse(decode(package.part(name)), Blocks(styles=styles))
+        page = html.parse(decode_markup(package.part(name)), Blocks(styles=styles))
         hides_text |= page.hides_text
         heading = one_line(page.heading)
         label = heading if len(heading) <= LONGEST_LABEL else f"{heading[:LONGEST_LABEL]}…"

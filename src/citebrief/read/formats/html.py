@@ -10,7 +10,7 @@ from lxml import etree
 
 from citebrief.documents import Skipped
 from citebrief.read import structure
-from citebrief.read.clean import decode, one_line
+from citebrief.read.clean import decode_markup, one_line
 from citebrief.read.draft import Piece, document
 from citebrief.read.formats.web.blocks import Blocks
 from citebrief.read.model import Content, Found
@@ -36,7 +36,7 @@ class Page:
 
 def read(content: Content) -> Found:
     """One document."""
-    page = parse(decode(content.data))
+    page = parse(decode_markup(content.data))
     yield document(content.id, page.recognised(), page.title or page.heading, {"date": page.date})
     if page.hides_text:
         yield hidden_text(content.id)

@@ -1,39 +1,25 @@
-"""Messages and mailboxes. Each message and each attachment is a document; quoted replies are left out."""
+"""Messages and mailboxes in the Internet's format. Each message and each attachment is a document."""
 
 import email
 import email.policy
-import mimetypes
+import email.utils
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from email.message import EmailMessage
 from itertools import pairwise
 
 from citebrief.documents import Document, Place, Skipped
 from citebrief.read import limits
-from citebrief.read.clean import UniqueNames, clean, decode, one_line
+from citebrief.read.clean import decode, one_line
 from citebrief.read.dates import iso_date
-from citebrief.read.formats import html
-from citebrief.read.formats.web.blocks import Blocks
+from citebrief.read.formats.messages.flowed import unflowed
+from citebrief.read.formats.messages.message import Attachment, Body, Message, documents
 from citebrief.read.model import CUT_SHORT, Content, Found, UnreadableError
-from citebrief.read.readers import read_content, suffix_of
-from citebrief.read.unconverted import document, paragraphs
+from citebrief.read.readers import read_content
 
 SEPARATOR = re.compile(rb"^From [^\n]*\n(?=[\w-]+:)", re.MULTILINE)
-FORWARD = re.compile(r"\s*(?:\[[^\]]*\]\s*)?(?:fwd?|wg|tr|rv|enc)\s*:", re.IGNORECASE)
-REPLY = re.compile(r"\s*(?:\[[^\]]*\]\s*)?(?:re|aw|sv|antw|res)\s*:", re.IGNORECASE)
-FORWARDED = re.compile(r"^\W{0,20}(?:begin )?forwarded message", re.IGNORECASE | re.MULTILINE)
-ATTRIBUTION = re.compile(
-    r"^(?:(?:On|Am|Le|El|Il|Em|Op) .{0,200}\n?)?"
-    r".{0,200}\b(?:wrote|writes|schrieb.{0,100}|a écrit|escribió|ha scritto) ?: *\n\s*(?=>)",
-    re.MULTILINE,
-)
-HISTORY = re.compile(
-    r"^(?:-{2,20} ?Original Message|(?:From|Von|De) ?: .{1,300}\n\n?(?:Sent|Date|Gesendet|Envoyé|Enviado(?: el)?) ?: )",
-    re.MULTILINE | re.IGNORECASE,
-)
-SIGNATURES = frozenset({"pgp-signature", "pkcs7-signature", "x-pkcs7-signature"})
-LOGO_BYTES = 20_000
 
 
 def read(content: Content) -> Found:
@@ -57,41 +43,40 @@ def read(content: Content) -> Found:
         limits.note_progress()
 
 
+def header_text(value: str) -> str:
+    """A header as text. Addresses are not parsed, since a malformed one must not cost the message."""
+    return one_line(str(email.policy.default.header_factory("subject", one_line(value))))
+
+
 def _message(content: Content, data: bytes) -> Found:
-    if content.depth > limits.MAIL_DEPTH:
-        raise UnreadableError(f"attached more than {limits.MAIL_DEPTH} messages deep")
-    message = email.message_from_bytes(data, policy=email.policy.default)
-    if message.get_content_type() == "multipart/encrypted":
+    parsed = email.message_from_bytes(data, policy=email.policy.default)
+    if parsed.get_content_type() == "multipart/encrypted":
         raise UnreadableError("an encrypted message: save a decrypted copy")
-    headers = {name: _header(message, name) for name in ("subject", "from", "to", "cc", "date")}
-    subject, metadata = headers.pop("subject"), headers | {"date": iso_date(headers["date"])}
-    is_reply = bool(REPLY.match(subject) or "In-Reply-To" in message)
-    bodies, names = [], UniqueNames()
-    attachments: list[Content] = []
-    for part in _leaves(message):
-        if _is_body(part):
-            bodies.append(_text(part, is_reply))
-        elif attached := _attachment(part):
-            name = names.take(attached[0])
-            attachments.append(Content(f"{content.id}#{name}", suffix_of(attached[0]), attached[1], content.columns))
-    text = "\n\n".join(bodies)
-    own = "" if FORWARD.match(subject) else _without_quotes(text)
-    found = paragraphs(own if own.strip() else re.sub(r"(?m)^[> ]+", "", text))
-    yield document(content.id, found or [subject], subject, metadata)
-    for attachment in attachments:
-        for item in read_content(replace(attachment, depth=content.depth + 1)):
-            known = {key: value for key, value in metadata.items() if value}
-            yield replace(item, metadata=known | dict(item.metadata)) if isinstance(item, Document) else item
-    if any(type(defect).__name__ == "CloseBoundaryNotFoundDefect" for defect in message.defects):
+    headers = {name: _header(parsed, name) for name in ("from", "to", "cc")}
+    date, parts = _header(parsed, "date"), list(_leaves(parsed))
+    message = Message(
+        _header(parsed, "subject"),
+        headers | {"date": iso_date(date)},
+        _sent(date),
+        "In-Reply-To" in parsed,
+        [_body(part) for part in parts if _is_body(part)],
+        [_attachment(part) for part in parts if not _is_body(part)],
+    )
+    yield from documents(message, content)
+    if any(type(defect).__name__ == "CloseBoundaryNotFoundDefect" for defect in parsed.defects):
         yield Skipped(content.id, CUT_SHORT)
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    """A header as text. Addresses are not parsed, since a malformed one must not cost the message."""
     value = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    if not value.isascii():
-        value = decode(value.encode(errors="surrogateescape"))
-    return one_line(str(email.policy.default.header_factory("subject", one_line(value))))
+    return header_text(value if value.isascii() else decode(value.encode(errors="surrogateescape")))
+
+
+def _sent(date: str) -> datetime | None:
+    try:
+        return email.utils.parsedate_to_datetime(date)
+    except (ValueError, OverflowError):
+        return None
 
 
 def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
@@ -117,35 +102,23 @@ def _bytes(part: EmailMessage) -> bytes:
     return data if isinstance(data, bytes) else b""
 
 
-def _text(part: EmailMessage, is_reply: bool) -> str:
-    try:
-        text = _bytes(part).decode(part.get_content_charset("ascii").replace("iso-8859-1", "cp1252"))
-    except (LookupError, UnicodeError):  # mail often declares the wrong character set
-        text = decode(_bytes(part))
-    if part.get_content_subtype() == "html":
-        quotes = is_reply or "gmail_quote" in text or 'type="cite"' in text
-        text = "\n\n".join(piece.text for piece in html.parse(text, Blocks(quote_mark="> " if quotes else "")).pieces)
-    return clean(text)
+def _body(part: EmailMessage) -> Body:
+    text = decode(_bytes(part), part.get_content_charset("ascii"))
+    if str(part.get_param("format")).lower() == "flowed":
+        text = unflowed(text, deletes_space=str(part.get_param("delsp")).lower() == "yes")
+    return Body(text, part.get_content_subtype() == "html")
 
 
-def _attachment(part: EmailMessage) -> tuple[str, bytes] | None:
-    """The name and bytes of a part, unless it is a digital signature or a logo."""
-    name, kind = one_line(part.get_filename() or ""), part.get_content_type()
-    if kind == "message/rfc822":
+def _attachment(part: EmailMessage) -> Attachment:
+    name, media_type = part.get_filename() or "", part.get_content_type()
+    if media_type == "message/rfc822":
         inner = next(part.iter_parts()).as_bytes(policy=email.policy.default.clone(refold_source="none"))
-        return f"{(name or 'message').removesuffix('.eml')}.eml", inner
-    data = _bytes(part)
-    is_logo = kind.startswith("image/") and "Content-ID" in part and not part.is_attachment() and len(data) < LOGO_BYTES
-    if is_logo or part.get_content_subtype() in SIGNATURES:
-        return None
-    return name if suffix_of(name) else (name or "attachment") + (mimetypes.guess_extension(kind) or ".bin"), data
-
-
-def _without_quotes(text: str) -> str:
-    """What the sender wrote or forwarded, without the earlier messages that the reply repeats."""
-    forwarded = FORWARDED.search(text)
-    history = HISTORY.search(text)
-    if forwarded and not (history and history.start() < forwarded.start()) and not forwarded[0].startswith(">"):
-        return _without_quotes(text[: forwarded.start()]) + re.sub(r"(?m)^[> ]+", "", text[forwarded.start() :])
-    text = text[: history.start()] if history else text
-    return re.sub(r"(?m)^ ?>(?![=\d]).*", "", ATTRIBUTION.sub("", text)) if ">" in text else text
+        return Attachment(f"{(name or 'message').removesuffix('.eml')}.eml", media_type, inner)
+    data, charset = _bytes(part), part.get_content_charset("")
+    if media_type.startswith("text/") and charset not in (
+        "",
+        "us-ascii",
+        "utf-8",
+    ):  # its reader will not see the header
+        data = decode(data, charset).encode(errors="replace")
+    return Attachment(name, media_type, data, "Content-ID" in part and not part.is_attachment())

@@ -170,7 +170,7 @@ class Blocks:
             self._tables[-1].end_head()
         elif tag == "table":
             self.pieces += self._tables.pop().pieces()
-        elif tag == "blockquote" and self._quote_mark:
+        elif tag == "blockquote" and self._quote_mark and not shapes.is_indent(element.attributes):
             self.pieces += [piece._replace(text=self._quote_mark + piece.text) for piece in self._take(start)]
         if element.attributes and shapes.is_footnote(element.attributes):
             self.pieces += shapes.notes(self._take(start))

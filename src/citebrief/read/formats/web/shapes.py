@@ -55,6 +55,12 @@ def defined(name: Piece, first: Piece | None = None) -> list[Piece]:
     return [name, first] if first else [name]
 
 
+def is_indent(attributes: Mapping[str, str]) -> bool:
+    """Mail programs indent with a blockquote that has no bar beside it."""
+    style = attributes.get("style", "").replace(" ", "")
+    return "border:none" in style and "border-left" not in style and attributes.get("type") != "cite"
+
+
 def is_footnote(attributes: Mapping[str, str]) -> bool:
     return not FOOTNOTES.isdisjoint(" ".join(attributes.get(key, "") for key in ("class", "role", "epub:type")).split())
 

@@ -1,0 +1,1 @@
+"""What mail has in common, whichever program saved it."""
