@@ -81,17 +81,17 @@ def test_a_table_is_read_by_rows(tmp_path):
         for x, cell in zip((72, 320), row, strict=True)
         for line in block(cell, x=x, y=700 - 14 * n)
     ]
-    assert paragraphs(tmp_path, "a.pdf", pdf(lines)) == ["; ".join(row) for row in rows]
+    assert paragraphs(tmp_path, "a.pdf", pdf(lines)) == [": ".join(row) for row in rows]
 
 
-def test_furniture_goes_and_printed_numbers_label_the_pages(tmp_path):
+def test_a_running_header_is_kept_once_and_printed_numbers_label_the_pages(tmp_path):
     bodies = ["Sales rose.", "The mill was sold to", "Hartley and Sons.", "Costs fell."]
     pages = [
         block("Mill Trust review", y=760) + block(body) + block(f"Page {n} of 60", x=280, y=40)
         for n, body in enumerate(bodies, 41)
     ]
     document = only(tmp_path, "a.pdf", pdf(*pages))
-    assert document.text == "Sales rose.\n\nThe mill was sold to Hartley and Sons.\n\nCosts fell."
+    assert document.text == "Mill Trust review\n\nSales rose.\n\nThe mill was sold to Hartley and Sons.\n\nCosts fell."
     assert [(place.label, place.page) for place in document.places] == [(f"p. {40 + n}", n) for n in (1, 2, 3, 4)]
 
 
@@ -171,7 +171,7 @@ def test_every_word_is_read_once_and_on_its_own_page(tmp_path, seed):
         body = block(*textwrap.wrap(" ".join(words), chance.randint(40, 90)))
         pages.append(block("Field notes", y=765) + body + block(str(number), x=300, y=30))
     document = only(tmp_path, "a.pdf", pdf(*pages))
-    assert document.text.split() == [word for word, _ in expected]
+    assert document.text.split() == ["Field", "notes", *(word for word, _ in expected)]
     position = 0
     for word, number in expected:
         position = document.text.index(word, position)

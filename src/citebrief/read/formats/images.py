@@ -7,8 +7,8 @@ from citebrief.read import limits
 from citebrief.read.clean import in_short
 from citebrief.read.model import Content, Found, UnreadableError
 from citebrief.read.pdf import ocr
-from citebrief.read.pdf.layout import Page
-from citebrief.read.pdf.pages import paged_document
+from citebrief.read.pdf.assembly import paged_document
+from citebrief.read.pdf.page import Page
 
 
 def read(content: Content) -> Found:
@@ -36,4 +36,4 @@ def read(content: Content) -> Found:
     blank = [page.number for page in pages if not page.lines]
     yield paged_document(content.id, pages)
     if 0 < len(blank) < len(pages):
-        yield Skipped(content.id, f"{in_short(blank, 'page')}: no text")
+        yield Skipped(content.id, f"{in_short(blank, 'page')}: no text", lost=False)

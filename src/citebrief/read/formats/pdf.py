@@ -1,7 +1,6 @@
 """PDF files: lines of text with their positions, from the text layer or from OCR."""
 
 import math
-import re
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -17,15 +16,15 @@ from citebrief.read.clean import in_short, real_title
 from citebrief.read.dates import iso_date
 from citebrief.read.model import CUT_SHORT, LOCKED, Content, Found, UnreadableError
 from citebrief.read.pdf import ocr
-from citebrief.read.pdf.layout import Line, Page
-from citebrief.read.pdf.pages import paged_document
-from citebrief.read.pdf.text_layer import TextLayer
+from citebrief.read.pdf.assembly import paged_document
+from citebrief.read.pdf.page import Bookmark, Page, TextLine
+from citebrief.read.pdf.reading import read_text_layer
 
 PDFIUM = threading.Lock()  # it is not thread-safe
-UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 STAMP_CHARACTERS = 200  # a scan may carry this much real text: a stamp, a page number
 SCAN_SHARE = 0.5  # of the page, covered by pictures
 OCR_DPI = 200
+BLANK, CROPPED = "no text", "text outside the crop box is hidden, so it is not indexed"
 Key = TypeVar("Key")
 
 
@@ -33,12 +32,15 @@ def read(content: Content) -> Found:
     """One document, with a place for each page."""
     lost: dict[str, list[int]] = {}
     with PDFIUM, closing(_open(content.data)) as pdf:
+        pdf.init_forms()  # before any page is loaded
         title, date = (_string(pdf.get_metadata_value, key) for key in ("Title", "CreationDate"))
-        pages = [Page(index + 1, _string(pdf.get_page_label, index), 0, []) for index in range(len(pdf))]
+        pages = [Page(index + 1, _string(pdf.get_page_label, index)) for index in range(len(pdf))]
         for page in pages:
             with suppress(pdfium.PdfiumError):  # it stays without lines, and is reported below
-                _read_text_layer(pdf, page)
+                if read_text_layer(pdf, page):
+                    lost.setdefault(CROPPED, []).append(page.number)
             limits.note_progress()
+        bookmarks = _bookmarks(pdf)
         sparse = [page for page in pages if _characters(page.lines) < STAMP_CHARACTERS]
         for page in sparse:
             try:
@@ -50,9 +52,9 @@ def read(content: Content) -> Found:
             if reason:
                 lost.setdefault(reason, []).append(page.number)
             limits.note_progress()
-    yield paged_document(content.id, pages, real_title(title), iso_date(date))
+    yield paged_document(content.id, pages, real_title(title), iso_date(date), bookmarks)
     for reason, numbers in lost.items():
-        yield Skipped(content.id, f"{in_short(numbers, 'page')}: {reason}")
+        yield Skipped(content.id, f"{in_short(numbers, 'page')}: {reason}", lost=reason not in (BLANK, CROPPED))
     if b"%%EOF" not in content.data[-4096:]:
         yield Skipped(content.id, CUT_SHORT)
 
@@ -73,33 +75,13 @@ def _string(get: Callable[[Key], str], key: Key) -> str:
         return ""
 
 
-def _read_text_layer(pdf: pdfium.PdfDocument, page: Page) -> None:
-    source = pdf[page.number - 1]
-    # What was typed into a form or a text box is no part of the page until the page is flattened.
-    if _has_typed_text(source) and raw.FPDFPage_Flatten(source, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
-        source.close()
-        source = pdf[page.number - 1]
-    with closing(source):
-        for _ in range(2):
-            with closing(source.get_textpage()) as layer:
-                text = layer.get_text_range(errors="replace")
-                if len(UNMAPPED.findall(text)) > 0.3 * len(text):  # its fonts do not say which letters they draw
-                    return
-                found = TextLayer(layer, text, source.get_bbox())
-                page.lines, page.height = found.lines()
-            if not page.lines or source.get_rotation() == 90 * found.turns:
-                return
-            # PDFium orders the text as the page is shown, and scrambles it if that is sideways or upside down.
-            source.set_rotation(90 * found.turns)
-
-
-def _has_typed_text(source: pdfium.PdfPage) -> bool:
-    kinds = set()
-    for index in range(raw.FPDFPage_GetAnnotCount(source)):
-        annotation = raw.FPDFPage_GetAnnot(source, index)
-        kinds.add(raw.FPDFAnnot_GetSubtype(annotation))
-        raw.FPDFPage_CloseAnnot(annotation)
-    return bool(kinds & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT})
+def _bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:
+    found = []
+    for entry in pdf.get_toc():
+        target = entry.get_dest()
+        if (index := target.get_index() if target else None) is not None:
+            found.append(Bookmark(_string(pdfium.PdfBookmark.get_title, entry), entry.level + 1, index + 1))
+    return found
 
 
 def _read_picture(pdf: pdfium.PdfDocument, page: Page, among_text: bool) -> str:
@@ -110,16 +92,16 @@ def _read_picture(pdf: pdfium.PdfDocument, page: Page, among_text: bool) -> str:
         if page.lines and covered < SCAN_SHARE * math.prod(source.get_size()):
             return ""
         if not objects:
-            return "no text"
+            return BLANK
         if not ocr.is_installed():
             return ocr.MISSING
         scale = min(OCR_DPI / 72, ocr.LONGEST_SIDE / max(source.get_size()))
         picture = source.render(scale=scale, grayscale=True).to_pil()
         # OCR takes seconds, which a cover with only a logo is not worth.
-        seen = ocr.recognize(picture) if not among_text or ocr.may_hold_text(picture) else []
+        seen = ocr.recognize(picture, scale) if not among_text or ocr.may_hold_text(picture) else []
         if _characters(seen) > 1.2 * _characters(page.lines):
-            page.lines, page.height = [line.scaled(1 / scale) for line in seen], source.get_height()
-    return "" if page.lines else "no text"
+            page.lines, page.height = seen, source.get_height()
+    return "" if page.lines else BLANK
 
 
 def _area(item: pdfium.PdfObject) -> float:
@@ -128,5 +110,5 @@ def _area(item: pdfium.PdfObject) -> float:
     return float(abs(matrix.a * matrix.d - matrix.b * matrix.c)) * (_area(item.container) if item.container else 1)
 
 
-def _characters(lines: list[Line]) -> int:
+def _characters(lines: list[TextLine]) -> int:
     return sum(len(line.text) for line in lines)

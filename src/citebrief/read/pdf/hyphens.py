@@ -3,9 +3,12 @@
 import gzip
 import json
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import cache
 from importlib.resources import files
+
+from citebrief.read.pdf.page import TextLine
+from citebrief.read.wrapping import glue
 
 PUNCTUATION = "\"'“”‘’()[]{}.,;:!?"
 BROKEN_END = re.compile(r"[\w-]{1,60}-$")
@@ -18,7 +21,22 @@ class Hyphens:
     def __init__(self, text: str) -> None:
         self._words = {word.strip(PUNCTUATION) for word in set(text.lower().split())}
 
-    def is_soft(self, before: str, after: str) -> bool:
+    def mend(self, lines: Sequence[TextLine]) -> tuple[list[str], list[str]]:
+        """What stands before each wrapped line, and its text without a hyphen that only broke a word."""
+        glues, texts = [""], [line.text for line in lines]
+        for n in range(1, len(texts)):
+            is_soft = texts[n - 1][-1] == "-" and self._is_soft(texts[n - 1], texts[n])
+            glues.append("" if is_soft else glue(texts[n - 1], texts[n]))
+            texts[n - 1] = texts[n - 1][:-1] if is_soft else texts[n - 1]
+        return glues, texts
+
+    def join(self, lines: Sequence[TextLine]) -> str:
+        """Wrapped lines as one."""
+        if len(lines) < 2:
+            return lines[0].text if lines else ""
+        return "".join(before + text for before, text in zip(*self.mend(lines), strict=True))
+
+    def _is_soft(self, before: str, after: str) -> bool:
         """Whether the hyphen that ends the line `before` is there only because the word goes on in `after`."""
         end, start = BROKEN_END.search(before.rpartition(" ")[2][-61:]), BROKEN_START.match(after)
         if not (end and start) or after.startswith(("and ", "or ", "und ", "oder ")):

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from citebrief.errors import require
 from citebrief.machine import available_cores
-from citebrief.read.pdf.layout import Line
+from citebrief.read.clean import one_line
+from citebrief.read.pdf.page import TextLine
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -33,19 +34,24 @@ def may_hold_text(image: "Image") -> bool:
     return bool((strokes >= FEW_WORDS_STROKES).sum() >= 5)
 
 
-def recognize(image: "Image") -> list[Line]:
-    """The lines in a picture, row by row, measured in pixels."""
+def recognize(image: "Image", scale: float = 1) -> list[TextLine]:
+    """The lines in a picture, row by row, measured in units of `scale` pixels."""
     result = _engine()(image.convert("RGB"))
     if not getattr(result, "txts", None):
         return []
-    heights = [float(box[3][1] - box[0][1] + box[2][1] - box[1][1]) / 2 for box in result.boxes]
+    boxes = result.boxes / scale
+    heights = [float(box[3][1] - box[0][1] + box[2][1] - box[1][1]) / 2 for box in boxes]
     usual = median(heights)
     lines = []
-    for text, box, height in zip(result.txts, result.boxes, heights, strict=True):
+    for text, box, height in zip(result.txts, boxes, heights, strict=True):
         # A box's height depends on the letters in it, so only a clear difference counts as another size of type.
         size = 0.8 * (height if height > 1.5 * usual else usual)
-        lines.append(Line(text, float(box[:, 0].min()), float(box[:, 0].max()), float(box[:, 1].mean()), max(size, 1)))
-    return lines
+        lines.append(
+            TextLine(
+                one_line(text), float(box[:, 0].min()), float(box[:, 0].max()), float(box[:, 1].mean()), max(size, 1)
+            )
+        )
+    return [line for line in lines if line.text]
 
 
 @cache

@@ -1,24 +1,20 @@
-"""What is printed on pages but is not their text: running headers, page numbers, tables of contents."""
+"""What is printed on pages but is not their text: running headers and page numbers."""
 
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from citebrief.read.pdf.layout import Line, Page
-from citebrief.read.structure import CONTENTS
+from citebrief.read.pdf.page import Page, Row, rows_of
 
 NUMBER = re.compile(r"(?<![\w.,:/])(?:\d{1,5}|[ivxl]{1,7})(?![\w:]|[.,/]\d{3})")
 PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p\.|seite|página)\s*)?(\d{1,5})(?:\s*(?:/|of|von|de)\s*\d+)?\W*", re.IGNORECASE
 )
 PAGE_WORD = re.compile(r"\bpage \d+(?: of \d+)?$", re.IGNORECASE)
-DOTS = re.compile(r" ?\.(?: ?\.){3,} ?")
-ENTRY_END = re.compile(r"(?:^|(?<=[ .]))(?<!\d\.)([0-9]{1,4}|[ivxl]{1,6})$")
 ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 MARGIN, OUTER_MARGIN = 0.2, 0.085  # shares of the page's height
 REPEATS = 3
-CONTENTS_ENTRIES = 10  # fewer, with no such heading, may be another kind of list
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +22,7 @@ class _Row:
     """A row of text at the top or the foot of a page."""
 
     page: Page
-    lines: list[Line]
+    lines: Row
     text: str
     level: int  # its height on the page, coarsely
     outer: bool  # so near the edge that no body text would be there
@@ -40,28 +36,40 @@ class _Row:
         return {(_value(number) - self.page.number, number.isdigit()): number for number in numbers}
 
 
-def remove_furniture(pages: list[Page], body: float) -> str:
-    """Strip the pages, label them with their printed numbers, and return the header that most of them carried."""
+def remove_running_headers(pages: list[Page], body: float) -> str:
+    """Move them to each page's asides, label the pages with their printed numbers, and return the commonest header."""
+    # A page that is in the file twice does not make its first lines a running header.
+    copies: defaultdict[tuple[str, ...], list[Page]] = defaultdict(list)
+    for page in pages:
+        copies[tuple(line.text for line in page.lines)].append(page)
+    originals = {same[0].number for same in copies.values()}
     rows = [row for page in pages for row in _margin_rows(page, body)]
-    needed = max(2, min(REPEATS, len(pages)))
+    needed = max(2, min(REPEATS, len(originals)))
     numbered = _page_numbers(rows, needed)
-    furniture = {*numbered, *_repeated(rows, needed)}
-    # Where most pages have furniture, so do the rest: the header of a two-page chapter never repeats.
-    slots = Counter(row.level for row in furniture)
+    running = {*numbered, *_repeated(rows, needed, originals)}
+    # Where most pages have a running header, so do the rest: that of a two-page chapter never repeats.
+    slots = Counter(row.level for row in running)
     usual = {level for level, count in slots.items() if count >= max(5, len(pages) / 2)}
-    furniture |= {row for row in rows if row.level in usual and row.outer and row.apart and row.page.number > 1}
+    running |= {row for row in rows if row.level in usual and row.outer and row.apart and row.page.number > 1}
     headers: Counter[str] = Counter()
-    for row in (row for row in rows if row in furniture):
-        rest = [line for line in row.page.lines if all(line is not own for own in row.lines)]
+    for row in (row for row in rows if row in running):
+        rest = [line for line in row.page.lines if line not in row.lines]
         if rest or row.outer or PAGE_NUMBER.fullmatch(row.text):
             row.page.lines = rest
-            headers.update(line.text for line in row.lines if not PAGE_NUMBER.fullmatch(line.text))
+            texts = [text for line in row.lines if (text := _without_number(line.text, numbered.get(row, "")))]
+            row.page.asides += texts
+            headers.update(texts)
     _label(pages, {row.page.number: number for row, number in numbered.items()})
-    in_contents = False
-    for page in pages:
-        titled = any(line.text.lower() in CONTENTS for line in page.lines[:4])
-        in_contents = _remove_contents(page, needed=1 if titled or in_contents else CONTENTS_ENTRIES)
     return next((text for text, count in headers.most_common(1) if count > max(1, 0.8 * len(pages))), "")
+
+
+def _without_number(text: str, number: str) -> str:
+    if PAGE_NUMBER.fullmatch(text) or (NUMBER.fullmatch(text) and text.islower()):
+        return ""
+    if not number:
+        return text
+    own = rf"(?i:\b(?:page|p\.|seite|página) )?(?<![\w.]){number}(?: ?(?:/|of|von|de) ?\d+)?(?![\w.])"
+    return re.sub(own, "", text, count=1).strip(" -–—|·•,")
 
 
 def _page_numbers(rows: list[_Row], needed: int) -> dict[_Row, str]:
@@ -76,40 +84,39 @@ def _page_numbers(rows: list[_Row], needed: int) -> dict[_Row, str]:
         if PAGE_NUMBER.fullmatch(row.text):
             counts = count > 1 or (row.apart and number == str(row.page.number))
         else:
-            counts = row.apart and count >= needed
+            counts = row.apart and count >= (2 if row.text == number else needed)
         if counts:
             found[row] = number
     return found
 
 
-def _repeated(rows: list[_Row], needed: int) -> list[_Row]:
+def _repeated(rows: list[_Row], needed: int, originals: set[int]) -> list[_Row]:
     """The rows that stand in the same place on several pages. A sentence must be right at the edge."""
     rows = [row for row in rows if row.apart and (row.outer or not row.text.endswith((".", "?", "!")))]
-    repeats = Counter((row.text, row.level) for row in rows)
+    repeats = Counter((row.text, row.level) for row in rows if row.page.number in originals)
     return [row for row in rows if sum(repeats[row.text, row.level + step] for step in (-1, 0, 1)) >= needed]
 
 
-def _levels(page: Page) -> list[list[Line]]:
-    levels: list[list[Line]] = []
-    for line in sorted(page.lines, key=lambda line: line.y):
-        if levels and line.y - levels[-1][0].y < 0.5 * line.size:
-            levels[-1].append(line)
-        else:
-            levels.append([line])
-    return levels
+def _is_in_table(row: Row, inner: list[Row]) -> bool:
+    """Whether a row at the edge of the page has its cells in line with those of the rows next to it."""
+    near = [other for n, other in enumerate(inner, 1) if abs(other[0].y - row[0].y) < 3.2 * n * row[0].size]
+    in_line = [other for other in near if sum(any(map(line.aligns, other)) for line in row) > 1]
+    return len(row) > 1 and len(in_line) >= max(1, min(2, len(inner)))
 
 
 def _margin_rows(page: Page, body: float) -> list[_Row]:
-    levels = _levels(page)
+    levels = rows_of(page.lines)
     found: dict[int, _Row] = {}
     for side in (levels, levels[::-1]):
         steps = [abs(a[0].y - b[0].y) / min(body, a[0].size) for a, b in pairwise(side[:5])] + [99.0]
         apart = max((n + 1 for n, step in enumerate(steps[:3]) if step > 1.7), default=0)
-        for lines in side[: max(1, apart)]:
+        for n, lines in enumerate(side[: max(1, apart)], 1):
             edge = min(lines[0].y, page.height - lines[0].y) / page.height
             if edge > MARGIN or (lines[0].size > 1.25 * body and edge > OUTER_MARGIN):
                 break
-            text = " ".join(line.text for line in sorted(lines, key=lambda line: line.left))
+            if len(lines) > 1 and _is_in_table(lines, side[n : n + 5]):
+                break
+            text = " ".join(line.text for line in lines)
             found[id(lines)] = _Row(page, lines, text, round(lines[0].y / body), edge < OUTER_MARGIN, apart > 0)
     return list(found.values())
 
@@ -124,27 +131,6 @@ def _label(pages: list[Page], printed: dict[int, str]) -> None:
         if number.isdigit():
             offset = int(number) - page.number
         page.label = number or (str(page.number + offset) if page.number + offset > 0 else "")
-
-
-def _remove_contents(page: Page, needed: int) -> bool:
-    """Drop a list whose dots lead to ever higher page numbers. In other lists, such as of prices, only the dots go."""
-    dotted = [line for line in page.lines if ". . . ." in line.text or "...." in line.text]
-    if not dotted:
-        return False
-    entries = []
-    for lines in _levels(page):
-        if number := ENTRY_END.search(max(lines, key=lambda line: line.right).text[-8:]):
-            entries.append((lines[0].y, number[1]))
-    top, bottom, margin = min(line.y for line in dotted), max(line.y for line in dotted), 3 * dotted[0].size
-    entries = [(y, number) for y, number in entries if top - margin < y < bottom + margin]
-    numbers = [int(number) for _, number in entries if number.isdigit()]
-    rising = sum(a <= b for a, b in pairwise(numbers)) >= 0.9 * (len(numbers) - 1)
-    is_contents = len(numbers) >= needed and rising
-    if is_contents:
-        page.lines = [line for line in page.lines if not entries[0][0] - 2 < line.y < entries[-1][0] + 2]
-    for line in dotted:
-        line.text = DOTS.sub(": ", line.text).rstrip()
-    return is_contents
 
 
 def _value(number: str) -> int:

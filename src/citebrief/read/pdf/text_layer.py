@@ -1,125 +1,135 @@
-"""The lines of a PDF page, with their positions."""
+"""A page's text as runs: stretches in one font on one baseline, in the order drawn."""
 
 import ctypes
 import math
 import re
-from itertools import pairwise
+from array import array
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, count, groupby, pairwise, repeat
+from operator import ne, sub
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from citebrief.read.pdf.layout import Line
+from citebrief.read.pdf import native
+from citebrief.read.pdf.fonts import Font, font_at
+from citebrief.read.pdf.frame import Frame
 
-LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?[\ufffe\x02]?")  # U+FFFE: a line-end hyphen
-WORD = re.compile(r"\S+(?: \.(?!\S))*")  # a row of dots is one word
-GAP_EMS = 0.9  # more than a space: the next column or cell
+WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")  # U+FFFE and U+0002: a hyphen at a line's end
+WIDE_SPACE = 4.5  # points; runs part here, so that a line can be parted between them
 TIGHT_EMS = (0.13, 0.2)  # spaces this narrow are those of a squeezed line, and PDFium misses some
 LETTER_PAIR = re.compile(r"[^\W\d_](?=[^\W\d_])")
-INNER_SPACE = re.compile(r"(?<=\w\w) (?=\w\w)")
+ANGLE_SAMPLES = 15
+
+
+@dataclass(slots=True)
+class Run:
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    font: Font
+    start: int  # among the page's characters
+    end: int
+    spaced: bool  # a space stands before it
 
 
 class TextLayer:
-    """Lines in drawing order, split at wide gaps. Asking PDFium about single characters is slow, so few are asked."""
+    """Asking PDFium about every character is slow, so only the ends of words are asked about."""
 
-    def __init__(self, layer: pdfium.PdfTextPage, text: str, bounds: tuple[float, float, float, float]) -> None:
-        self._handle, self._bounds = layer.raw, bounds
-        self._boxes, self._matrix = (raw.FS_RECTF(), raw.FS_RECTF()), raw.FS_MATRIX()
-        self._edges = [ctypes.c_double() for _ in range(4)]
-        self._text = text
-        self._indices: range | list[int] = range(len(text))
-        if len(text) != layer.count_chars():  # PDFium counts in UTF-16, and leaves some characters out of the text
-            units = 0
-            self._indices = []
-            for character in text:
-                self._indices.append(raw.FPDFText_GetCharIndexFromTextIndex(self._handle, units))
-                units += 2 if character > "\uffff" else 1
-        self._spans = [match.span() for match in LINE.finditer(text)]
-        self.turns = self._quarter_turns()
-        self._cos, self._sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[self.turns]
+    def __init__(self, layer: pdfium.PdfTextPage, bounds: tuple[float, float, float, float]) -> None:
+        self._handle = native.address(layer.raw)
+        self._matrix = array("f", bytes(24))
+        self.text: str = layer.get_text_range(errors="replace")
+        if len(self.text) != layer.count_chars():  # PDFium counts in UTF-16, and leaves some characters out
+            codes = (raw.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
+            self.text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
+        self._words = [word.span() for word in WORD.finditer(self.text)]
+        self.frame = Frame(bounds, self._quarter_turns())
+
+    def runs(self) -> tuple[list[Run], list[str]]:
+        """The upright runs, and the text of what stands at another angle."""
+        if not self._words:
+            return [], []
+        starts, ends, objects = self._words_by_object()
+        lefts, rights = self._edges(starts)[0], self._edges([end - 1 for end in ends])[1]
+        gaps = [0.0, *map(sub, lefts[1:], rights)]
+        cuts = [n for n, gap in enumerate(gaps) if gap > WIDE_SPACE or objects[n] != objects[n - 1] or not n]
+        text, handle, matrix, frame = self.text, self._handle, self._matrix, self.frame
+        into, cos, sin, top = matrix.buffer_info()[0], frame.cos, frame.sin, frame.top
+        fonts: dict[int, Font] = {}
+        runs: list[Run] = []
+        slanted: list[list[int]] = []
+        for first, last in pairwise([*cuts, len(starts)]):
+            start, end = starts[first], ends[last - 1]
+            native.character_matrix(handle, start, into)
+            a, b, c, d, e, f = matrix
+            if abs(b * cos - a * sin) > 0.3 * (a * cos + b * sin):
+                if slanted and start - slanted[-1][1] < 3:
+                    slanted[-1][1] = end
+                else:
+                    slanted.append([start, end])
+                continue
+            size = round(abs(native.font_size(handle, start) * (d * cos - c * sin)), 1)
+            size = size if size > 1 else 10.0
+            key = native.font_of(objects[first])
+            font = fonts.get(key) or fonts.setdefault(key, font_at(key))
+            is_tight = last - first > 2 and TIGHT_EMS[0] * size < gaps[last - 1] < TIGHT_EMS[1] * size
+            words = self._respaced(start, end, gaps[last - 1]) if is_tight else text[start:end]
+            words = font.shown(words) if font.symbols else words
+            y, spaced = e * sin - f * cos - top, text[start - 1] in " \xa0\t"
+            runs.append(Run(words, lefts[first], rights[last - 1], y, size, font, start, end, spaced))
+        return runs, [text[start:end] for start, end in slanted]
+
+    def characters(self, run: Run) -> list[Run]:
+        """A run for each of a run's characters, spaces aside."""
+        text = self.text
+        indices = [n for n in range(run.start, run.end) if not text[n].isspace()]
+        return [
+            Run(run.font.shown(text[n]), left, right, run.y, run.size, run.font, n, n + 1, text[n - 1] == " ")
+            for n, left, right in zip(indices, *self._edges(indices), strict=True)
+        ]
 
     def _quarter_turns(self) -> int:
-        """How far the longest line is turned, anticlockwise."""
-        if not self._spans:
-            return 0
-        start, _ = max(self._spans, key=lambda span: span[1] - span[0])
-        raw.FPDFText_GetMatrix(self._handle, self._indices[start], self._matrix)
-        return round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
+        """How far most of the text is turned, anticlockwise."""
+        turns: Counter[int] = Counter()
+        for start, _ in self._words[:: len(self._words) // ANGLE_SAMPLES + 1]:
+            native.character_matrix(self._handle, start, self._matrix.buffer_info()[0])
+            turns[round(math.atan2(self._matrix[1], self._matrix[0]) / (math.pi / 2)) % 4] += 1
+        return max(turns, key=turns.__getitem__, default=0)
 
-    def lines(self) -> tuple[list[Line], float]:
-        """The lines, and the page's height, both as seen with the text upright."""
-        if not self._spans:
-            return [], 0.0
-        left, bottom, right, top = self._bounds
-        page_top, page_bottom = sorted((self._down(left, bottom), self._down(right, top)))
-        lines = []
-        for start, end in self._spans:
-            size, baseline = self._type_at(start, end)
-            for first, last in self._pieces(start, end, size):
-                text = self._spaced(first, last, size).replace("\ufffe", "-").replace("\x02", "-")
-                lines.append(Line(text, *self._extent(first, last), baseline - page_top, size))
-        return lines, page_bottom - page_top
+    def _objects(self, indices: Sequence[int]) -> list[int]:
+        return list(map(native.text_object, repeat(self._handle), indices))
 
-    def _spaced(self, start: int, end: int, size: float) -> str:
-        """A piece's text, with a space wherever two letters stand as far apart as its words do."""
-        space = INNER_SPACE.search(self._text, (start + end) // 2, end) if self._cos == 1 else None
-        width = self._gap(space.start() - 1, space.end()) if space else 0
-        if not TIGHT_EMS[0] * size < width < TIGHT_EMS[1] * size:
-            return self._text[start:end]
-        pairs = LETTER_PAIR.finditer(self._text, start, end)
-        cuts = [pair.end() for pair in pairs if abs(self._gap(pair.start(), pair.end()) - width) < 0.1 * width]
-        return " ".join(self._text[first:last] for first, last in pairwise([start, *cuts, end]))
+    def _words_by_object(self) -> tuple[list[int], list[int], list[int]]:
+        """Where the words start and end, and what draws them. One that changes font or baseline is parted there."""
+        starts, ends = map(list, zip(*self._words, strict=True))
+        objects = self._objects(starts)
+        mixed = list(compress(count(), map(ne, objects, self._objects([end - 1 for end in ends]))))
+        for n in reversed(mixed):
+            parts = [(key, len(list(same))) for key, same in groupby(self._objects(range(starts[n], ends[n])))]
+            edges = [starts[n]]
+            for _, length in parts:
+                edges.append(edges[-1] + length)
+            starts[n : n + 1], ends[n : n + 1], objects[n : n + 1] = edges[:-1], edges[1:], [key for key, _ in parts]
+        return starts, ends, objects
 
-    def _gap(self, before: int, after: int) -> float:
-        first, last = self._boxes
-        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[before], first)
-        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[after], last)
-        return float(last.left - first.right)
+    def _edges(self, indices: Sequence[int]) -> tuple[list[float], list[float]]:
+        """The left and the right edge of each of these characters."""
+        boxes = array("f", bytes(ctypes.sizeof(raw.FS_RECTF) * len(indices)))
+        slots = count(boxes.buffer_info()[0], ctypes.sizeof(raw.FS_RECTF))
+        deque(map(native.character_box, repeat(self._handle), indices, slots), maxlen=0)
+        left, right = ((0, 2), (3, 1), (2, 0), (1, 3))[self.frame.turns]  # a box is left, top, right, bottom
+        if self.frame.turns < 2:
+            return boxes[left::4].tolist(), boxes[right::4].tolist()
+        return [-x for x in boxes[left::4]], [-x for x in boxes[right::4]]
 
-    def _down(self, x: float, y: float) -> float:
-        return x * self._sin - y * self._cos
-
-    def _type_at(self, start: int, end: int) -> tuple[float, float]:
-        """The size and baseline in the middle of a line, away from bullets and footnote marks."""
-        middle = (start + end) // 2
-        while self._text[middle].isspace():
-            middle -= 1
-        index, matrix = self._indices[middle], self._matrix
-        raw.FPDFText_GetMatrix(self._handle, index, matrix)
-        size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
-        return size if size > 1 else 10.0, self._down(matrix.e, matrix.f)
-
-    def _extent(self, start: int, end: int) -> tuple[float, float]:
-        first, last = self._boxes
-        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[start], first)
-        raw.FPDFText_GetLooseCharBox(self._handle, self._indices[end - 1], last)
-        if self._cos == 1 and first.left <= last.left:
-            return first.left, last.right
-        corners = (corner for box in self._boxes for corner in ((box.left, box.top), (box.right, box.bottom)))
-        edges = [x * self._cos + y * self._sin for x, y in corners]
-        return min(edges), max(edges)
-
-    def _pieces(self, start: int, end: int, size: float) -> list[tuple[int, int]]:
-        if self._text.find(" ", start, end) < 0 or not self._may_have_gap(start, end, size):
-            return [(start, end)]
-        pieces: list[tuple[int, int]] = []
-        before = (-math.inf, -math.inf)
-        for word in WORD.finditer(self._text, start, end):
-            extent = self._extent(*word.span())
-            if max(extent[0] - before[1], before[0] - extent[1]) > GAP_EMS * size:
-                pieces.append(word.span())
-            else:
-                pieces[-1] = (pieces[-1][0], word.end())
-            before = extent
-        return pieces
-
-    def _may_have_gap(self, start: int, end: int, size: float) -> bool:
-        first = self._indices[start]
-        runs = raw.FPDFText_CountRects(self._handle, first, self._indices[end - 1] + 1 - first)
-        left, top, right, bottom = self._edges
-        reached, inked = math.inf, 0.0
-        for run in range(runs):
-            raw.FPDFText_GetRect(self._handle, run, left, top, right, bottom)
-            if abs(left.value - reached) > GAP_EMS * size and run:
-                return True
-            reached, inked = right.value, inked + right.value - left.value
-        return self._cos != 1 or inked > 0.62 * size * (end - start)
+    def _respaced(self, start: int, end: int, space: float) -> str:
+        """Text with a space wherever two letters stand as far apart as its words do."""
+        lefts, rights = self._edges(range(start, end))
+        pairs = (pair.end() for pair in LETTER_PAIR.finditer(self.text, start, end))
+        cuts = [n for n in pairs if abs(lefts[n - start] - rights[n - start - 1] - space) < 0.1 * space]
+        return " ".join(self.text[first:last] for first, last in pairwise([start, *cuts, end]))

@@ -1,0 +1,38 @@
+"""What a font says of the text that is set in it."""
+
+import ctypes
+import re
+from typing import NamedTuple
+
+import pypdfium2.raw as raw
+
+from citebrief.read.formats import symbol_fonts
+
+# Few files set the flags for these, and the weight that PDFium reports is a guess from the width of a stem.
+BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmb(?!r)|(?:sf|ec|ss)bx|xbtt|-bd", re.IGNORECASE)
+MONOSPACE = re.compile(
+    r"mono(?!type)|monl|courier|consol|menlo|monaco|typewriter|code(?!c)|(?:cm|cmsl|cmi|sf|ec|x|xb)tt", re.IGNORECASE
+)
+SYMBOLS = re.compile(r"(symbol)(?:mt|,.*)?$|(w(?:ing|eb)dings)[ -]?(\d?)", re.IGNORECASE)
+FIXED_PITCH, FORCE_BOLD = 1, 1 << 18
+
+
+class Font(NamedTuple):
+    symbols: str  # its family, if it draws symbols for letters
+    bold: bool
+    monospace: bool
+
+    def shown(self, text: str) -> str:
+        """What its symbols are. PDFium knows those of Symbol, unless the file gives letters or private codes."""
+        if self.symbols.lower() != "symbol":
+            return symbol_fonts.shown(text, self.symbols)
+        return re.sub("[A-Za-z\uf020-\uf0ff]+", lambda codes: symbol_fonts.shown(codes[0], self.symbols), text)
+
+
+def font_at(address: int | None) -> Font:
+    handle, buffer = ctypes.cast(address or 0, raw.FPDF_FONT), ctypes.create_string_buffer(256)
+    raw.FPDFFont_GetBaseFontName(handle, buffer, len(buffer))
+    name, flags = buffer.value.decode("latin-1").rpartition("+")[2], max(raw.FPDFFont_GetFlags(handle), 0)
+    symbols = " ".join(filter(None, family.groups())) if (family := SYMBOLS.match(name)) else ""
+    is_bold = bool(flags & FORCE_BOLD or BOLD.search(name))
+    return Font(symbols, is_bold, bool(flags & FIXED_PITCH or MONOSPACE.search(name)))

@@ -1,0 +1,146 @@
+"""Which rows of a table name its columns, and how far each name reaches."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from citebrief.read.pdf.page import Rule, TextLine
+from citebrief.read.pdf.table_finding import rules_between
+from citebrief.read.pdf.table_grid import Column, Record
+from citebrief.read.tables.model import Cell, count_header_rows
+
+MOST_HEADER_ROWS = 6
+YEAR = re.compile(r"(?<![\d,.$])(?:19|20)\d\d(?![\d%]|[,.]\d)")
+FIGURE = re.compile(
+    r"(?:[A-Z]{0,3}[$€£¥]|[-+−–(~<> ])*\d[\d,. ]*(?:[)%€x ]|pts?|bps|[a-zA-Z]{0,2}\b)*(?:\(\w\))*[*⁰¹²³⁴-⁹]*"
+)
+
+
+def is_figure(text: str) -> bool:
+    """An amount, as opposed to a year, a date or a unit such as "$000", which may name a column."""
+    return bool(FIGURE.fullmatch(text)) and not YEAR.search(text) and text.strip("$€£¥() ") != "000"
+
+
+def count_names(records: Sequence[Record], texts: Sequence[Sequence[str]], rules: Sequence[Rule]) -> int:
+    """How many rows at the top are names: those above the figures, or else a first row that is set apart."""
+    if len(records) < 2 or (
+        any(text.endswith(":") for text in texts[0][:-1]) and not any(map(YEAR.search, texts[0][1:]))
+    ):
+        return 0
+    bold = [all(line.bold for cell in record for line in cell) for record in records[: MOST_HEADER_ROWS + 1]]
+    first = next((n for n, row in enumerate(texts[: MOST_HEADER_ROWS + 3]) if any(map(is_figure, row[1:]))), None)
+    if bold[0] and not all(bold) and (first is None or first < bold.index(False) or all(texts[0])) and first != 0:
+        return min(bold.index(False), first or 1)
+    if first is None:
+        above, below = ([line for cell in record for line in cell] for record in records[:2])
+        lowest = max(above, key=lambda line: line.y)
+        is_underlined = any(rule.end > above[-1].left > rule.start for rule in rules_between(rules, lowest, below[0]))
+        is_alone = len(rules_between(rules, below[0], next(cell for cell in records[-1] if cell)[0])) == 0
+        if (is_underlined and is_alone and len(records) > 2) or (not texts[0][0] and all(texts[0][1:]) and texts[1][0]):
+            return 1
+        return count_header_rows([[Cell.of(text) for text in row] for row in texts[:20]])
+    count = 0
+    for n, row in enumerate(texts[: min(first, MOST_HEADER_ROWS)]):
+        is_named = count and all(any(above[m] for above in texts[:count]) for m, text in enumerate(row) if m and text)
+        if is_named and row[0] and any(row[1:]) and _is_data(row, texts[:count]):
+            break
+        count = n + 1 if any(row[1:]) else count
+    if (
+        len(texts[0]) == 2
+        and count
+        and texts[0][0]
+        and not _over_figures(texts[count:])
+        and not YEAR.search(texts[0][1])
+    ):
+        return 0
+    return count
+
+
+def _is_data(row: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
+    """Whether a labelled row without figures, under names for all its columns, is already the table's body."""
+    values = [text for text in row[1:] if text]
+    if not any(character.isalnum() for text in values for character in text):
+        return not any(character in "$€£¥%" for text in values for character in text) or "—" in "".join(values)
+    has_years = any(YEAR.search(text) for names in above for text in names)
+    return (
+        not row[0].startswith("(")
+        and any(names[0] for names in above)
+        and (has_years or not any(map(YEAR.search, values)))
+    )
+
+
+def _over_figures(texts: Sequence[Sequence[str]]) -> bool:
+    values = [row[-1] for row in texts if row[-1]]
+    return len(values) > 1 and sum(map(is_figure, values)) > 0.7 * len(values)
+
+
+def names_again(row: Sequence[str], figures: Sequence[str]) -> bool:
+    """Whether a row has words or years where a row before it had figures, and so starts another table."""
+    pairs = [(text, above) for text, above in zip(row[1:], figures[1:], strict=True) if text]
+    under_figures = all(is_figure(above) or not any(map(str.isalnum, above)) for _, above in pairs)
+    are_names = all(YEAR.search(text) or (not row[0] and any(map(str.isalpha, text))) for text, _ in pairs)
+    return bool(pairs) and under_figures and are_names
+
+
+def column_names(
+    records: Sequence[Record], texts: Sequence[Sequence[str]], columns: Sequence[Column], rules: Sequence[Rule]
+) -> list[str]:
+    """Each column's full name. A name in an upper row goes to all the columns that it stands over."""
+    names = [""] * len(columns)
+    for record, row in zip(reversed(records), reversed(texts), strict=True):
+        own = [m for m, text in enumerate(row) if m and text]
+        spread = list(row)
+        for m, reach in zip(own, _reaches(own, record, names, columns, rules), strict=True):
+            spread[m] = row[m] if m in reach else ""
+            for k in reach:
+                spread[k] = row[m]
+        names = [
+            below if text in below else f"{text} {below}".strip() for text, below in zip(spread, names, strict=True)
+        ]
+    return names
+
+
+def _reaches(
+    own: list[int], record: Record, below: list[str], columns: Sequence[Column], rules: Sequence[Rule]
+) -> list[list[int]]:
+    named = [m for m in range(1, len(columns)) if below[m]]
+    if not own or set(named) <= set(own):
+        alone = len(own) == 1 and not named and record[own[0]][0].text.startswith("(")  # the units
+        return [list(range(1, len(columns)))] if alone else [[m] for m in own]
+    underlined = [_underlined(record[m][-1], columns, rules) for m in own]
+    if all(underlined) and sum(map(len, underlined)) == len({m for reach in underlined for m in reach}):
+        return underlined
+    groups = _repeating(named, below)
+    if len(groups) == len(own) > 1 and all(len(group) > 1 for group in groups):
+        return groups
+    nearest: list[list[int]] = [[] for _ in own]
+    for k in named:
+        middle = (columns[k].left + columns[k].right) / 2
+        distances = [0 if m == k else abs(record[m][-1].middle - middle) for m in own]
+        nearest[distances.index(min(distances))].append(k)
+    repeated = len({below[m] for m in named}) < len(named)
+    return [_plausible(m, near, record[m][-1], below, columns, repeated) for m, near in zip(own, nearest, strict=True)]
+
+
+def _underlined(line: TextLine, columns: Sequence[Column], rules: Sequence[Rule]) -> list[int]:
+    for rule in rules:
+        if line.y < rule.at < line.y + line.size and columns[0].right < rule.start < line.middle < rule.end:
+            return [m for m, column in enumerate(columns) if rule.start < (column.left + column.right) / 2 < rule.end]
+    return []
+
+
+def _repeating(named: list[int], below: list[str]) -> list[list[int]]:
+    """The columns in groups that each start with the same name, as in "Amount, %, Amount, %"."""
+    starts = [n for n, m in enumerate(named) if below[m] == below[named[0]]]
+    return [named[start:end] for start, end in pairwise([*starts, len(named)])]
+
+
+def _plausible(
+    own: int, near: list[int], line: TextLine, below: list[str], columns: Sequence[Column], repeated: bool
+) -> list[int]:
+    """Of the columns nearest to a name, those that it can be meant for. It may be only the first line of one name."""
+    dated = [m for m in near if YEAR.search(below[m])]
+    if own in dated or (dated and not below[own]):
+        return near if repeated else dated
+    is_spanning = not below[own] or sum(columns[m].shared(line) > 0 for m in near) > 1
+    return (near or [own]) if is_spanning or repeated or YEAR.search(line.text) or line.text[0] == "(" else [own]
