@@ -1,15 +1,12 @@
 """Office 97 and OpenDocument. No library writes doc or ppt, so those follow [MS-CFB], [MS-DOC] and [MS-PPT]."""
 
-import datetime
 import struct
 
 import pytest
-import xlwt
-from odf import draw, opendocument, table, text
+from odf import draw, opendocument, text
 from read.samples import paragraphs, read, to_bytes
 
 PARAGRAPHS = ["The café opens at nine.", "Gulls nest on the pier."]
-ROWS = [["id", "comment"], ["T-1", "The café was shut when we came."], ["T-2", "The pier needs new planks."]]
 NONE, END, TABLE_SECTOR = -1, -2, -3
 
 
@@ -69,43 +66,11 @@ def odp():
     return to_bytes(file)
 
 
-def ods():
-    file, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Tickets")
-    for row, day in zip(ROWS, [None, "2024-03-01", "2024-03-02"], strict=True):
-        cells = [nested(table.TableCell(valuetype="string"), text.P(text=cell)) for cell in [*row, "date"]]
-        if day:
-            cells[-1] = table.TableCell(valuetype="date", datevalue=day)
-        nested(sheet, nested(table.TableRow(), *cells))
-    nested(file.spreadsheet, sheet)
-    return to_bytes(file)
-
-
-def xls():
-    file = xlwt.Workbook()
-    sheet = file.add_sheet("Tickets")
-    for number, row in enumerate(ROWS):
-        for column, cell in enumerate(row):
-            sheet.write(number, column, cell)
-        day = datetime.date(2024, 3, number) if number else "date"
-        sheet.write(number, 2, day, xlwt.easyxf(num_format_str="D-MMM-YY"))
-    return to_bytes(file)
-
-
 @pytest.mark.parametrize("make", [doc, ppt, odp])
 def test_prose(tmp_path, make):
     assert paragraphs(tmp_path, f"a.{make.__name__}", make()) == PARAGRAPHS
 
 
-@pytest.mark.parametrize("make", [xls, ods])
-def test_rows(tmp_path, make):
-    reading = read(tmp_path, f"a.{make.__name__}", make())
-    assert reading.skipped == []
-    assert [(row.text, row.metadata["date"], row.places[0].label) for row in reading.documents] == [
-        (ROWS[1][1], "2024-03-01", "sheet Tickets, row 2"),
-        (ROWS[2][1], "2024-03-02", "sheet Tickets, row 3"),
-    ]
-
-
-@pytest.mark.parametrize("make", [doc, ppt, odp, xls, ods])
+@pytest.mark.parametrize("make", [doc, ppt, odp])
 def test_a_file_cut_short_is_reported(tmp_path, make):
     assert read(tmp_path, f"a.{make.__name__}", make()[:700]).skipped

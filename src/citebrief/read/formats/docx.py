@@ -7,12 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from citebrief.documents import Document, Skipped
-from citebrief.read.formats import charts, equations, typeset
-from citebrief.read.formats.drawing import diagram
+from citebrief.read.formats import drawing, equations, typeset, word_numbering
 from citebrief.read.formats.package import Element, Package, attribute, integer, is_on, local_name
 from citebrief.read.formats.runs import Look, Run, box
 from citebrief.read.formats.typeset import PAGE_NUMBER, Box, Flow, Grid, Paragraph
-from citebrief.read.formats.word_numbering import Numbering
 from citebrief.read.formats.word_styles import Styles
 from citebrief.read.model import Content, Found
 from citebrief.read.readers import read_content, suffix_of
@@ -20,7 +18,6 @@ from citebrief.read.readers import read_content, suffix_of
 UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr", "tcPr", "rt"})
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 NOTES = ("footnote", "endnote", "comment")
-PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES")
 
 
 def read(content: Content) -> Found:
@@ -57,7 +54,7 @@ class _Walk:
         self.has_hidden_text = False
         self._package, self._links = package, package.relations(main)
         self._settings, self._styles = part("settings"), Styles(part("styles"))
-        self._numbering = Numbering(part("numbering"))
+        self._lists = word_numbering.lists(part("numbering"))
         parts = [found for kind in NOTES if (found := part(f"{kind}s")) is not None]
         self._notes = {(local_name(note), attribute(note, "id")): note for found in parts for note in found}
         self._fields: list[_Field] = []
@@ -81,8 +78,7 @@ class _Walk:
                 continue
             is_seen = any(not run.look.hidden for run in paragraph.runs)
             if is_seen or not (is_deleted or self._styles.run(style.look, mark).hidden):
-                depth, paragraph.label = self._numbering.next(style)
-                paragraph.depth = max(depth, style.style_depth) if depth else 0
+                paragraph.depth, paragraph.label = word_numbering.count(self._lists, style)
             paragraph.heading, paragraph.role, carried = style.heading, style.role, []
             found += [paragraph, *asides]
         return found
@@ -113,8 +109,10 @@ class _Walk:
                 if note is not None and not (look.hidden or look.struck):
                     commenter = attribute(note, "author") if name == "commentReference" else None
                     paragraph.notes += typeset.notes(self.flow(note), commenter)
-            elif name in ("txbxContent", "chart", "relIds"):
-                asides += [] if look.hidden else self._drawing(child, name)
+            elif name == "txbxContent":
+                asides += [] if look.hidden else self.flow(child)
+            elif name in ("chart", "relIds"):
+                asides += [] if look.hidden else drawing.graphic(child, self._package, self._links)
             elif name != "sdt" or not _shows_prompt(child):
                 self._collect(child, look, paragraph, asides)
 
@@ -149,37 +147,19 @@ class _Walk:
         return Run("")
 
     def _is_page_number(self, instruction: str) -> bool:
-        return self._in_margin and instruction.strip().upper().partition(" ")[0] in PAGE_FIELDS
-
-    def _drawing(self, element: Element, name: str) -> Flow:
-        if name == "txbxContent":
-            return self.flow(element)
-        part = self._links.get(attribute(element, "id" if name == "chart" else "dm"), "")
-        if part not in self._package.names:
-            return []
-        return [*(charts.pieces if name == "chart" else diagram)(self._package.xml(part))]
+        return self._in_margin and typeset.is_page_field(instruction)
 
     def _table(self, table: Element) -> Grid:
         grid = Grid([], stresses_first_row=self._styles.stresses_first_row(table.find("{*}tblPr")))
-        above: dict[int, Box] = {}
         for row in _children(table, "tr"):
             if row.find("{*}trPr/{*}del") is not None:
                 continue
-            grid.header_rows += grid.header_rows == len(grid.rows) and is_on(row.find("{*}trPr/{*}tblHeader"))
-            column = integer(attribute(row.find("{*}trPr/{*}gridBefore")))
-            boxes, placed = [Box([], column)] if column else [], {}
+            grid.add_row(is_on(row.find("{*}trPr/{*}tblHeader")))
+            if indent := integer(attribute(row.find("{*}trPr/{*}gridBefore"))):
+                grid.add_cell(Box([], indent))
             for cell in _children(row, "tc"):
                 span = integer(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1)
-                if _continues(cell, "vMerge") and column in above:
-                    placed[column] = above[column]
-                    placed[column].rows += 1
-                elif _continues(cell, "hMerge") and boxes:
-                    boxes[-1].columns += span
-                else:
-                    boxes.append(placed.setdefault(column, Box(self.flow(cell), span)))
-                column += span
-            grid.rows.append(boxes)
-            above = placed
+                grid.add_cell(Box(self.flow(cell), span), _continues(cell, "hMerge"), _continues(cell, "vMerge"))
         return grid
 
 

@@ -1,12 +1,11 @@
 """Text in DrawingML, the markup of slides and of every Office file's diagrams."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from citebrief.read.draft import Piece
-from citebrief.read.formats import equations, symbol_fonts, typeset
-from citebrief.read.formats.numerals import bullet_label, numeral
-from citebrief.read.formats.package import Element, attribute, integer, local_name
+from citebrief.read.formats import charts, equations, symbol_fonts
+from citebrief.read.formats.numbering import bullet_label, numeral
+from citebrief.read.formats.package import Element, Package, attribute, integer, local_name
 from citebrief.read.formats.runs import Look, Run
 from citebrief.read.formats.typeset import PAGE_NUMBER, Box, Flow, Grid, Paragraph
 
@@ -15,9 +14,16 @@ FORMS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRo
 PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 
 
-def diagram(part: Element) -> list[Piece]:
-    """The words of a SmartArt diagram, from its data part."""
-    return typeset.pieces([found for body in part.iterfind(".//{*}pt/{*}t") for found in paragraphs(body)])
+def graphic(element: Element, package: Package, links: Mapping[str, str]) -> Flow:
+    """A table, or the chart or SmartArt diagram that an element refers to."""
+    name = local_name(element)
+    if name == "tbl":
+        return [_table(element)]
+    if (part := links.get(attribute(element, "id" if name == "chart" else "dm"), "")) not in package.names:
+        return []
+    if name == "chart":
+        return [*charts.pieces(package.xml(part))]
+    return [found for body in package.xml(part).iterfind(".//{*}pt/{*}t") for found in paragraphs(body)]
 
 
 def paragraphs(body: Element | None, inherited: Sequence[Element] = ()) -> Flow:
@@ -52,7 +58,7 @@ def paragraphs(body: Element | None, inherited: Sequence[Element] = ()) -> Flow:
     return found
 
 
-def table(element: Element) -> Grid:
+def _table(element: Element) -> Grid:
     rows = [
         [
             Box(paragraphs(cell.find("{*}txBody")), integer(cell.get("gridSpan"), 1), integer(cell.get("rowSpan"), 1))

@@ -7,6 +7,7 @@ import anydoc
 
 from citebrief.documents import Skipped
 from citebrief.read.clean import squeeze
+from citebrief.read.formats import odf, rtf
 from citebrief.read.formats.package import Package, is_package
 from citebrief.read.model import CUT_SHORT, LOCKED, Content, Found, UnreadableError
 from citebrief.read.unconverted import document, looks_like_header, table_paragraphs, unwrap
@@ -16,6 +17,12 @@ RTF_DELETION = re.compile(rb"\{(?:\\[a-z]++-?\d*+|\s)*?\\deleted\b(?:\\.|[^{}\\]
 
 def read(content: Content) -> Found:
     """One document."""
+    if content.data.lstrip().startswith(b"{\\rtf"):
+        yield from rtf.read(content)
+        return
+    if content.suffix in (".odt", ".odp"):
+        yield from odf.read(content)
+        return
     title, date = Package(content.data).properties() if is_package(content.data) else ("", "")
     try:
         parsed = anydoc.to_document(_without_deletions(content.data))

@@ -61,6 +61,27 @@ class Grid:
     rows: list[list[Box]]
     header_rows: int = 0
     stresses_first_row: bool = False
+    _above: dict[int, Box] = field(default_factory=dict)  # by the column in which each starts
+    _placed: dict[int, Box] = field(default_factory=dict)
+    _column: int = 0
+
+    def add_row(self, is_header: bool) -> None:
+        self.header_rows += is_header and self.header_rows == len(self.rows)
+        self.rows.append([])
+        self._above, self._placed, self._column = self._placed, {}, 0
+
+    def add_cell(self, box: Box, joins_left: bool = False, joins_above: bool = False) -> None:
+        """Word keeps a cell at each position that a merged cell covers, and marks it as joined."""
+        if joins_above and self._column in self._above:
+            self._placed[self._column] = self._above[self._column]
+            self._above[self._column].rows += 1
+        elif joins_left and self._placed:
+            start = next(reversed(self._placed))
+            self._placed[start].columns = max(self._placed[start].columns, self._column + box.columns - start)
+        else:
+            self._placed[self._column] = box
+            self.rows[-1].append(box)
+        self._column += box.columns
 
 
 Flow = list[Paragraph | Grid | Piece]
@@ -69,6 +90,11 @@ Flow = list[Paragraph | Grid | Piece]
 def role_of(style_name: str) -> Role:
     """What the name of a paragraph's style says of it. Files hold the built-in names in English."""
     return next((role for role, names in _ROLES.items() if names.fullmatch(style_name.lower())), "")
+
+
+def is_page_field(instruction: str) -> bool:
+    """Whether one of Word's fields gives the page's number, or the number of pages."""
+    return instruction.strip().upper().partition(" ")[0] in ("PAGE", "NUMPAGES", "SECTIONPAGES")
 
 
 def read(doc_id: str, body: Flow, margins: Flow, title: str, date: str, has_hidden_text: bool) -> Found:

@@ -70,9 +70,9 @@ class Styles:
         )
 
     def _format(self, style_id: str) -> Format:
-        found = _with_name(Format(self._base), "" if style_id in self._styles else style_id)
+        found = with_name(Format(self._base), "" if style_id in self._styles else style_id)
         for style in self._lineage(style_id):
-            found = _with_name(found, attribute(style.find("{*}name")))
+            found = with_name(found, attribute(style.find("{*}name")))
             found = _with_paragraph_settings(found, style.find("{*}pPr"), attribute(style, "styleId"))
             found = found._replace(look=_with_run_settings(found.look, style.find("{*}rPr")))
         return found
@@ -86,7 +86,8 @@ class Styles:
         return list(reversed(found.values()))
 
 
-def _with_name(found: Format, name: str) -> Format:
+def with_name(found: Format, name: str) -> Format:
+    """What a style's name says of its paragraphs."""
     if heading := _HEADING.fullmatch(name.lower()):
         return found._replace(heading=int(heading[1]), role="")
     if listed := _LIST.fullmatch(name.lower()):

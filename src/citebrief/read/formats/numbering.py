@@ -1,6 +1,9 @@
-"""A list's counter, written as the page shows it."""
+"""The numbers before clauses and headings. A file holds only the rules, so they are counted here."""
 
+import re
+from collections.abc import Mapping
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from citebrief.read.formats import symbol_fonts
 from citebrief.read.marks import TICKED, UNTICKED
@@ -22,6 +25,50 @@ _SERIES = {
     "decimalEnclosedCircle": list("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"),
 }
 _COUNTING = ("chineseCounting", "chineseCountingThousand", "japaneseCounting", "taiwaneseCountingThousand")
+
+
+class Level(NamedTuple):
+    """The rule for one level of a list."""
+
+    start: int
+    form: str
+    pattern: str  # "%1.%2", or the bullet
+    font: str = ""
+    restarts_after: int = 10  # the deepest level, from 1, whose next number starts this one again
+    is_legal: bool = False  # every level's count is written in digits
+    style: str = ""  # of the paragraphs that have this level
+
+
+class Series(NamedTuple):
+    """A list. Several may share their `counts`. Each of `restarts` applies once, when its level is next used."""
+
+    levels: Mapping[int, Level]
+    counts: dict[int, int]
+    restarts: dict[int, int]
+
+    def next(self, index: int) -> tuple[int, str]:
+        """Count a paragraph at a level, from 0. Gives its depth, or 0 if nothing marks it, and its number."""
+        levels, counts, restarts = self
+        if index not in levels:
+            return 0, ""
+        level = levels[index]
+        counts[index] = restarts.pop(index, counts.get(index, level.start - 1) + 1)
+        for n, other in levels.items():
+            if n < index and n not in counts:
+                counts[n] = restarts.pop(n, other.start)
+            elif n > index and index < other.restarts_after:
+                counts.pop(n, None)
+        if level.form == "bullet":
+            return index + 1, bullet_label(level.pattern, level.font)
+
+        def written(match: re.Match[str]) -> str:
+            if (n := int(match[1]) - 1) not in levels:
+                return ""
+            form = "decimal" if level.is_legal and levels[n].form != "decimalZero" else levels[n].form
+            return numeral(counts.get(n, levels[n].start), form)
+
+        label = re.sub(r"%([1-9])", written, level.pattern).strip()
+        return (index + 1, label) if label else (0, "")
 
 
 def numeral(count: int, form: str) -> str:

@@ -1,0 +1,62 @@
+"""RTF as a tree of groups, control words and bytes of text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_TOKEN = re.compile(
+    rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])++)"
+    rb"|\\(?P<sign>.)|(?P<open>\{)|(?P<close>\})",
+    re.DOTALL,
+)
+_ESCAPE = re.compile(rb"\\'(..)|\\(.)")
+
+
+class Word(NamedTuple):
+    """A control word or sign. One that is given no number has 1, which switches a setting on."""
+
+    name: str
+    number: int = 1
+
+
+class Group(list["Group | Word | bytes"]):
+    @property
+    def name(self) -> str:
+        """The word that opens it, which says what it holds."""
+        return next((token.name for token in self[:2] if isinstance(token, Word) and token.name != "*"), "")
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether a reader that does not know its name is to pass over it."""
+        return self[:1] == [Word("*")]
+
+    def words(self) -> dict[str, int]:
+        return dict(token for token in self if isinstance(token, Word))
+
+    def find(self, name: str) -> Iterator["Group"]:
+        """The groups of that name, at any depth."""
+        for token in self:
+            if isinstance(token, Group):
+                yield from [token] if token.name == name else token.find(name)
+
+
+def parse(data: bytes) -> tuple[Group, bool]:
+    """The file's content, and whether it is complete."""
+    groups, position = [Group()], 0
+    while token := _TOKEN.match(data, position):
+        position = token.end()
+        match token.lastgroup:
+            case "open":
+                groups[-1].append(group := Group())
+                groups.append(group)
+            case "close" if len(groups) > 1:
+                groups.pop()
+            case "text" if text := token["text"].translate(None, b"\r\n\0"):
+                groups[-1].append(_ESCAPE.sub(lambda found: found[2] or bytes([int(found[1], 16)]), text))
+            case "sign":
+                groups[-1].append(Word("par" if token["sign"] in b"\r\n" else token["sign"].decode("latin-1")))
+            case "number" if token["word"] == b"bin":
+                position += max(int(token["number"]), 0)
+            case "word" | "number":
+                groups[-1].append(Word(token["word"].decode(), int(token["number"] or 1)))
+    return groups[0], len(groups) == 1
