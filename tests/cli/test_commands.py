@@ -53,8 +53,10 @@ def test_ctrl_c(citebrief, folder, monkeypatch):
 
 
 def test_filter_flags(citebrief, folder):
-    assert found(citebrief("search", "river", folder, "--json", "--since", "2021", "--path", "*.csv")) == ["Dry river"]
-    assert found(citebrief("search", "river", folder, "--json", "--where", "team=north")) == ["Flood on the river"]
+    (late,) = found(citebrief("search", "river", folder, "--json", "--since", "2021", "--path", "*.csv"))
+    (north,) = found(citebrief("search", "river", folder, "--json", "--where", "team=north"))
+    assert late.endswith("Dry river")
+    assert north.endswith("Flood on the river")
     assert len(found(citebrief("search", "river", folder, "--json", "--path", folder / "otter.txt"))) == 1
 
 

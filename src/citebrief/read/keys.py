@@ -23,9 +23,12 @@ KEY = re.compile(
 _SIGNS = ("PRIVATE", "Private-Lines", "AGE-SECRET")
 
 
+def has_key(text: str) -> bool:
+    return any(sign in text for sign in _SIGNS) and KEY.search(text) is not None
+
+
 def holds_key(document: Document) -> bool:
-    texts = (document.text, document.title, *document.metadata.values())
-    return any(sign in text and KEY.search(text) for text in texts for sign in _SIGNS)
+    return any(map(has_key, (document.text, document.title, *document.metadata.values())))
 
 
 def without_keys(document: Document) -> Document:

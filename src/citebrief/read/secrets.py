@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from citebrief.documents import Document, Skipped
-from citebrief.read.keys import KEY
+from citebrief.read.keys import KEY, has_key
 from citebrief.read.model import CREDENTIALS, Content, Found, withheld
 
 LARGEST = 64 * 1024  # bytes in a file of keys or credentials
@@ -29,7 +29,7 @@ NETRC_LINE = re.compile(r"(?:machine|login|account) \S+")
 LIST_NAME = re.compile(
     r"(?:^|[/#])(?:my.)?(?:passwords|credentials|logins|(?:[\w-]+.)?(?:recovery|backup).codes)(?:\.txt)?$", re.I
 )
-SENTENCE = re.compile(r"(?:\w+,? ){5}\w+[.?!](?:\s|$)")
+SENTENCE = re.compile(r"\b(?:\w+,? ){5}\w+[.?!](?:\s|$)")
 PASSWORD_COLUMNS = frozenset(
     {"password", "passwords", "loginpassword", "passwd", "pwd", "passphrase", "secretaccesskey"}
     | {"passwort", "kennwort", "motdepasse", "contraseña", "senha", "wachtwoord", "lösenord", "hasło", "пароль"}
@@ -95,7 +95,7 @@ def _is_key(text: str) -> bool:
     """Keys, with nothing but certificates and comments beside them."""
     if text.startswith("PuTTY-User-Key-File-"):
         return True
-    if not (any("PRIVATE KEY" in label for label in ARMOUR.findall(text)) or KEY.search(text)):
+    if not (has_key(text) or ("PRIVATE" in text and any("PRIVATE KEY" in label for label in ARMOUR.findall(text)))):
         return False
     return all(FILLER.fullmatch(line.strip()) for line in KEY.sub("", ARMOUR.sub("", text)).split("\n"))
 
