@@ -180,7 +180,7 @@ def test_damage_is_named_with_the_way_out(tmp_path, pattern, harm):
 def test_a_newer_index_is_refused_and_kept(tmp_path):
     directory = tmp_path / "index"
     Index.build(directory, version("word"))
-    (directory / "manifest.json").write_text(json.dumps({"format": 2}))
+    (directory / "manifest.json").write_text(json.dumps({"format": 99}))
     before = sorted(directory.iterdir())
     for action in (Index.open, Index.build):
         with pytest.raises(CitebriefError, match="Upgrade citebrief"):
@@ -193,7 +193,7 @@ def test_another_analyser_makes_its_terms_from_the_stored_text(tmp_path, monkeyp
     with monkeypatch.context() as patch:
         for module in (packing, segment):
             patch.setattr(module, "ANALYSER", "0")
-        patch.setattr(packing, "_pack_derived", lambda documents: {})
+        patch.setattr(packing, "_pack_derived", lambda documents, analysis: {})
         patch.setattr(sync, "learn_vectors", lambda segments, ties: dict(NO_VECTORS))
         Index.build(directory, version("word"))
     assert len(Index.open(directory).search("word")) == 8
