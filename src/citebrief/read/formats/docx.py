@@ -4,10 +4,10 @@ General converters drop non-breaking hyphens and flatten exponents, which turns 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from citebrief.documents import Document, Skipped
 from citebrief.read.formats import drawing, equations, typeset, word_numbering
+from citebrief.read.formats.fields import Fields
 from citebrief.read.formats.package import Element, Package, attribute, integer, is_on, local_name
 from citebrief.read.formats.runs import Look, Run, box
 from citebrief.read.formats.typeset import PAGE_NUMBER, Box, Flow, Grid, Paragraph
@@ -38,14 +38,6 @@ def read(content: Content) -> Found:
         yield Skipped(content.id, "holds another file that Word has yet to merge in: open it in Word and save it")
 
 
-@dataclass
-class _Field:
-    """Its instruction comes first, then the result that the page shows."""
-
-    instruction: str = ""
-    is_shown: bool = False
-
-
 class _Walk:
     def __init__(self, package: Package, main: str) -> None:
         def part(kind: str) -> Element | None:
@@ -57,8 +49,7 @@ class _Walk:
         self._lists = word_numbering.lists(part("numbering"))
         parts = [found for kind in NOTES if (found := part(f"{kind}s")) is not None]
         self._notes = {(local_name(note), attribute(note, "id")): note for found in parts for note in found}
-        self._fields: list[_Field] = []
-        self._in_margin = False
+        self._fields = Fields()
 
     def flow(self, parent: Element) -> Flow:
         found: Flow = []
@@ -90,7 +81,7 @@ class _Walk:
         unused = {"even": not has_even, "first": not has_first}
         references = (*root.iter("{*}headerReference"), *root.iter("{*}footerReference"))
         parts = {self._links.get(attribute(r, "id")): r for r in references if not unused.get(attribute(r, "type"))}
-        self._in_margin, self._fields, self._links = True, [], {}
+        self._fields, self._links = Fields(in_margin=True), {}
         return [found for part in parts if part in self._package.names for found in self.flow(self._package.xml(part))]
 
     def _collect(self, parent: Element, look: Look, paragraph: Paragraph, asides: Flow) -> None:
@@ -102,7 +93,7 @@ class _Walk:
                 continue
             elif (run := self._run(child, name, look)) is not None:
                 self.has_hidden_text |= look.hidden and bool(run.text.strip())
-                if name == "fldChar" or all(field.is_shown for field in self._fields):
+                if name == "fldChar" or self._fields.is_shown:
                     paragraph.runs.append(run)
             elif name.endswith("Reference"):
                 note = self._notes.pop((name.removesuffix("Reference"), attribute(child, "id")), None)
@@ -127,27 +118,14 @@ class _Walk:
                 return Run(equations.from_office(element), look._replace(font=""), is_equation=True)
             case "sdt" if (control := element.find("{*}sdtPr/{*}checkbox")) is not None:
                 return box(is_on(control.find("{*}checked")), look)
-            case "fldSimple" if self._is_page_number(attribute(element, "instr")):
+            case "fldSimple" if self._fields.is_page_number(attribute(element, "instr")):
                 return Run(PAGE_NUMBER)
-            case "instrText" if self._fields:
-                self._fields[-1].instruction += element.text or ""
+            case "instrText":
+                self._fields.instruct(element.text or "")
             case "fldChar":
-                return self._field(element, look)
+                shown = self._fields.step(attribute(element, "fldCharType"))
+                return _form_field(element, look) if len(element) else shown
         return Run(CHARACTERS[name], look._replace(font="")) if name in CHARACTERS else None
-
-    def _field(self, mark: Element, look: Look) -> Run:
-        step = attribute(mark, "fldCharType")
-        if step == "begin":
-            self._fields.append(_Field())
-            return _form_field(mark, look)
-        if self._fields and step == "separate":
-            self._fields[-1].is_shown = not self._is_page_number(self._fields[-1].instruction)
-        elif self._fields and self._is_page_number(self._fields.pop().instruction):
-            return Run(PAGE_NUMBER)
-        return Run("")
-
-    def _is_page_number(self, instruction: str) -> bool:
-        return self._in_margin and typeset.is_page_field(instruction)
 
     def _table(self, table: Element) -> Grid:
         grid = Grid([], stresses_first_row=self._styles.stresses_first_row(table.find("{*}tblPr")))

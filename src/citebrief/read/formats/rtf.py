@@ -1,6 +1,7 @@
 """Rich text, with changes accepted. Notes and comments follow their paragraph."""
 
 import codecs
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from lxml import etree
@@ -189,8 +190,9 @@ class _Walk:
                 state.style = state.style._replace(list_level=number)
             case "uc":
                 state.stand_ins = max(number, 0)
-            case "ansicpg" if number > 0:
-                self._encoding = codecs.lookup({65001: "utf-8", 10000: "mac-roman"}.get(number, f"cp{number}")).name
+            case "ansicpg":
+                with suppress(LookupError):  # Word passes over a code page that it does not know
+                    self._encoding = codecs.lookup("mac-roman" if number == 10000 else f"cp{number}").name
             case "mac" | "pc" | "pca":
                 self._encoding = FILE_PAGES[name]
             case "deff":

@@ -207,9 +207,12 @@ def _table(grid: Grid) -> list[Piece]:
             if is_form and _is_bold(box.flow):
                 cell = Cell.of(cell.text.rstrip(":") + ":", box.columns, box.rows)
             rows[-1].append(cell)
-    top = int(len(rows) > 1 and len(rows[0]) == 1 and len(rows[1]) > 1)  # a title across the table names no column
+    # A title across the table names no column.
+    top = int(len(rows) > 1 and len(rows[1]) > 1 and not any(cell.text for cell in rows[0][1:]))
     header_rows = 0 if is_form else max(grid.header_rows - top, 0) or _stressed_rows(grid, rows, top)
-    by_row = [list(row[0].content) for row in rows[:top]] + Table(rows[top:], header_rows).pieces_by_row()
+    by_row = [[piece for cell in row for piece in cell.content] for row in rows[:top]] + Table(
+        rows[top:], header_rows
+    ).pieces_by_row()
     return [piece for row, aside in zip(by_row, asides, strict=True) for piece in row + aside]
 
 
