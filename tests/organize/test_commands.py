@@ -6,7 +6,7 @@ from ticket_samples import SUBJECTS, subject_of, tickets, write
 
 from citebrief import Document
 from citebrief.cli import routing
-from citebrief.organize import landscape
+from citebrief.organize import embedding
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_themes_are_listed_the_same_way_twice(citebrief, folder):
 def test_numbers_mean_what_was_shown_and_cost_no_clustering(citebrief, folder, monkeypatch):
     assert "Run `citebrief cluster`" in citebrief("search", "problem", folder, "--cluster", 1).err
     wanted = shown(table(citebrief("cluster", folder, "-k", 6, "--csv")), "5")
-    monkeypatch.setattr(landscape.Landscape, "__init__", None)
+    monkeypatch.setattr(embedding.DocumentEmbedding, "__init__", None)
     assert {
         row["doc_id"] for row in table(citebrief("search", "problem", folder, "--cluster", 5, "--csv", "-k", 50))
     } == wanted

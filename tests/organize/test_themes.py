@@ -6,7 +6,7 @@ from sklearn.metrics import silhouette_score
 from ticket_samples import SUBJECTS, examples_from, subject_of, tickets
 
 from citebrief import CitebriefError, Document, Index
-from citebrief.organize import cluster, landscape, map_html
+from citebrief.organize import cluster, embedding, map_html
 from citebrief.organize.partition import _silhouette
 from citebrief.search import Filter, searcher_for
 
@@ -26,7 +26,7 @@ def test_it_finds_and_names_the_subjects(index_of, each):
 
 
 def test_documents_beyond_the_landmarks_are_placed_too(index_of, monkeypatch):
-    monkeypatch.setattr(landscape, "LANDMARKS", 60)
+    monkeypatch.setattr(embedding, "LANDMARKS", 60)
     index = index_of(*tickets(60))
     assert subjects(index.cluster(3)) == [["billing"], ["login"], ["shipping"]]
     assert "shipping-en-0-59" in index.map()

@@ -13,7 +13,7 @@ from web.serving import serving, until
 from citebrief import CitebriefError, Index
 from citebrief.api import IndexOptions
 from citebrief.store.directory import writer_lock
-from citebrief.web.apart import run_apart
+from citebrief.web.subprocess_call import call_in_subprocess
 
 
 @pytest.fixture
@@ -68,9 +68,9 @@ def crash(_):
     os._exit(70)
 
 
-def test_a_crash_apart_is_one_line():
+def test_a_crash_in_a_subprocess_is_one_line():
     with pytest.raises(CitebriefError, match="Drawing crashed"):
-        run_apart(crash, "Drawing")
+        call_in_subprocess(crash, "Drawing")
 
 
 def test_the_command_prints_a_link_takes_ties_and_stops_cleanly(folder, tmp_path_factory):

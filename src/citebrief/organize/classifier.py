@@ -11,7 +11,7 @@ from scipy.special import expit
 from citebrief.errors import CitebriefError, require
 from citebrief.organize.bags import Bags, holders
 from citebrief.organize.collection import Collection
-from citebrief.organize.landscape import principal_axes
+from citebrief.organize.embedding import principal_axes
 from citebrief.organize.results import Accuracy, LabelAccuracy
 from citebrief.text.ragged import Array
 
@@ -25,11 +25,11 @@ class Classifier:
     """`truth` has a row for each example and a column for each label."""
 
     def __init__(self, collection: Collection, examples: Array, truth: Array) -> None:
-        self._collection, self._landscape, self._truth = collection, collection.landscape(), truth
-        self._axes = principal_axes(self._landscape.own.positions, _SUBJECTS)
+        self._collection, self._embedding, self._truth = collection, collection.embedding(), truth
+        self._axes = principal_axes(self._embedding.own.positions, _SUBJECTS)
         usual = np.log(truth.sum(axis=0)).mean()
         self._subject_weight = float(np.interp(usual, np.log([_FEW, _ENOUGH]), [1.2, 0]))
-        if self._landscape.bridged:  # the examples' words say nothing of a document in another language
+        if self._embedding.bridged:  # the examples' words say nothing of a document in another language
             self._subject_weight = 2.0
         features, familiarity = self._features(collection.bags[examples])
         self._columns = np.flatnonzero(holders(features))
@@ -69,10 +69,10 @@ class Classifier:
         return probabilities
 
     def _features(self, bags: Bags) -> tuple[csr_array, Array]:
-        placed = self._landscape.place(bags)
+        placed = self._embedding.place(bags)
         subjects = np.hstack([placed.positions @ self._axes, 0.4 * placed.vectors]) * self._subject_weight
         features = hstack([self._collection.weighed(bags), csr_array(subjects)], format="csr", dtype=float)
-        return features, self._landscape.familiarity(bags, placed)
+        return features, self._embedding.familiarity(bags, placed)
 
 
 def _fit(features: csr_array, truth: Array) -> tuple[Array, Array]:

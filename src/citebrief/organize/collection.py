@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citebrief.organize.bags import Bags, stored_bags, weighed
-from citebrief.organize.landscape import Landscape
+from citebrief.organize.embedding import DocumentEmbedding
 from citebrief.search import Searcher
 from citebrief.text.ragged import Array
 from citebrief.vectors.rarity import smooth_idf
@@ -17,7 +17,7 @@ class Collection:
     def __init__(self, searcher: Searcher) -> None:
         # Not the searcher itself, which could then never leave the cache.
         self.snapshot, self.space, self.digests = searcher.snapshot, searcher.space, searcher.copies.digests
-        self._last: tuple[Array, Landscape] | None = None
+        self._last: tuple[Array, DocumentEmbedding] | None = None
 
     @cached_property
     def ids(self) -> list[str]:
@@ -44,13 +44,13 @@ class Collection:
         _, firsts, inverse = np.unique(fingerprints[order], return_index=True, return_inverse=True)
         return numbers[order[firsts]], inverse[order.argsort()]
 
-    def landscape(self, distinct: Array | None = None) -> Landscape:
+    def embedding(self, distinct: Array | None = None) -> DocumentEmbedding:
         """Of some distinct documents, or of all. The last is kept, since a map follows its themes."""
         numbers = self.distinct(np.arange(len(self.snapshot)))[0] if distinct is None else distinct
         last = self._last
         if last is None or not np.array_equal(last[0], numbers):
             tied = "neighbours.sources" in self.snapshot.vectors  # the languages were learned into one space
-            last = self._last = numbers, Landscape(self.bags[numbers], self.space, tied)
+            last = self._last = numbers, DocumentEmbedding(self.bags[numbers], self.space, tied)
         return last[1]
 
 

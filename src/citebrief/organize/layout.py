@@ -3,7 +3,7 @@
 import numpy as np
 
 from citebrief.organize.bags import membership
-from citebrief.organize.landscape import Landscape, principal_axes
+from citebrief.organize.embedding import DocumentEmbedding, principal_axes
 from citebrief.text.ragged import Array
 from citebrief.vectors.geometry import unit_rows
 
@@ -11,21 +11,21 @@ _STEPS = 200
 _ACROSS_THEMES = 0.1  # a link between themes pulls less, so that each colour has its own ground
 
 
-def lay_out(landscape: Landscape, groups: Array, stand_ins: Array) -> Array:
+def lay_out(embedding: DocumentEmbedding, groups: Array, stand_ins: Array) -> Array:
     """A point in the unit square for each document, given its theme and the distinct document that stands for it."""
-    placed, random = landscape.own, np.random.default_rng(0)
+    placed, random = embedding.own, np.random.default_rng(0)
     themes = np.zeros(len(placed.positions), int)
     themes[stand_ins] = groups
-    homes = _homes(unit_rows(membership(themes, groups.max() + 1) @ placed.positions), landscape.size)
-    marks = _relax(landscape, themes[: landscape.size], homes, random)
+    homes = _homes(unit_rows(membership(themes, groups.max() + 1) @ placed.positions), embedding.size)
+    marks = _relax(embedding, themes[: embedding.size], homes, random)
     # The others go beside their nearest landmark of the same theme.
     kin = (themes[placed.neighbours] == themes[:, None]) & (placed.closeness > 0)
-    for theme in np.unique(themes[: landscape.size]):
-        own = marks[themes[: landscape.size] == theme]
+    for theme in np.unique(themes[: embedding.size]):
+        own = marks[themes[: embedding.size] == theme]
         homes[theme] = np.median(own.real) + 1j * np.median(own.imag)
     beside = marks[placed.neighbours[np.arange(len(kin)), kin.argmax(axis=1)]]
     points = np.where(kin.any(axis=1), beside, homes[themes])
-    points[: landscape.size] = marks
+    points[: embedding.size] = marks
     points = points[stand_ins] + 0.15 * _noise(random, len(stand_ins))  # and copies do not hide one another
     plane = np.column_stack([points.real, points.imag])
     plane -= (plane.min(axis=0) + plane.max(axis=0)) / 2
@@ -45,8 +45,8 @@ def _homes(centres: Array, size: int) -> Array:
     return homes
 
 
-def _relax(landscape: Landscape, themes: Array, homes: Array, random: np.random.Generator) -> Array:
-    links, size = landscape.graph.tocoo(), len(themes)
+def _relax(embedding: DocumentEmbedding, themes: Array, homes: Array, random: np.random.Generator) -> Array:
+    links, size = embedding.graph.tocoo(), len(themes)
     pulls = links.data * np.where(themes[links.row] == themes[links.col], 1, _ACROSS_THEMES)
     pulls /= np.bincount(links.row, pulls, size).clip(1)[links.row]
     members = membership(themes, len(homes))

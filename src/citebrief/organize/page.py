@@ -39,7 +39,7 @@ def map_html(
         distinct, stand_ins = collection.distinct(numbers)
         groups = np.arange(len(clusters)).repeat([len(theme.doc_ids) for theme in clusters])
         data["points"] = (
-            (lay_out(collection.landscape(distinct), groups, stand_ins) * 65535).astype(int).ravel().tolist()
+            (lay_out(collection.embedding(distinct), groups, stand_ins) * 65535).astype(int).ravel().tolist()
         )
     if ids and not labels_only:
         length = int(np.clip(_PREVIEWS // len(ids), *_PREVIEW))

@@ -33,22 +33,22 @@ class Profiles:
         if empty := [label for label, words in zip(profiles, self._words, strict=True) if not words]:
             raise CitebriefError(f"{empty[0]!r} has no word to look for.")
         self._translations = _translations(collection, profiles.values())
-        self._landscape = None
+        self._embedding = None
         if len(collection.snapshot):
             distinct = collection.distinct(np.arange(len(collection.snapshot)))[0]
-            bags, self._landscape = collection.bags[distinct], collection.landscape(distinct)
+            bags, self._embedding = collection.bags[distinct], collection.embedding(distinct)
             terms = collection.weighed(bags)
             seeds = _seeds(self._matches(bags))
             self._wording = (seeds @ terms).T.tocsr()
-            self._subjects = (seeds @ self._landscape.own.positions).T
+            self._subjects = (seeds @ self._embedding.own.positions).T
 
     def scores(self, bags: Bags) -> Array:
         """From a document's match to the query, and its likeness in wording and in subject to the best matches."""
         ignorance = max(0, 1 - len(self._collection.snapshot) / _ENOUGH)
         logits = _BIAS + (_MATCH + _MATCH_ALONE * ignorance) * self._matches(bags).toarray()
-        if self._landscape:
-            placed = self._landscape.place(bags)
-            familiarity = self._landscape.familiarity(bags, placed)[:, None]
+        if self._embedding:
+            placed = self._embedding.place(bags)
+            familiarity = self._embedding.familiarity(bags, placed)[:, None]
             logits += _WORDING * (self._collection.weighed(bags) @ self._wording).toarray()
             logits += _SUBJECT * placed.positions @ self._subjects * familiarity
         probabilities: Array = expit(logits)

@@ -5,8 +5,8 @@ import numpy as np
 from citebrief.errors import CitebriefError
 from citebrief.organize.bags import Bags, membership
 from citebrief.organize.collection import Collection, collection_of
+from citebrief.organize.embedding import LANDMARKS, DocumentEmbedding
 from citebrief.organize.labels import label_themes
-from citebrief.organize.landscape import LANDMARKS, Landscape
 from citebrief.organize.partition import choose_k, find_centres, refine
 from citebrief.organize.results import Cluster
 from citebrief.search import EVERYTHING, Filter, Searcher
@@ -30,7 +30,7 @@ def cluster(searcher: Searcher, k: int | None = None, where: Filter = EVERYTHING
         return []
     collection = collection_of(searcher)
     distinct, stand_ins = collection.distinct(numbers)
-    groups = _divide(collection.landscape(distinct), collection.bags[distinct], k)[stand_ins]
+    groups = _divide(collection.embedding(distinct), collection.bags[distinct], k)[stand_ins]
     sizes = np.bincount(groups[groups >= 0])
     ranks = np.append(np.argsort(-sizes, kind="stable").argsort(), np.count_nonzero(sizes))
     return describe(collection, numbers, ranks[groups] + 1)
@@ -39,7 +39,7 @@ def cluster(searcher: Searcher, k: int | None = None, where: Filter = EVERYTHING
 def describe(collection: Collection, numbers: Array, themes: Array) -> list[Cluster]:
     """The themes that these documents make, given the number of the theme of each."""
     distinct, stand_ins = collection.distinct(numbers)
-    vectors = collection.landscape(distinct).own.vectors[stand_ins]
+    vectors = collection.embedding(distinct).own.vectors[stand_ins]
     present, groups = np.unique(themes, return_inverse=True)
     centres = unit_rows(membership(groups, len(present)) @ vectors)
     typicality = np.einsum("ij,ij->i", vectors, centres[groups]).round(4)
@@ -55,9 +55,9 @@ def describe(collection: Collection, numbers: Array, themes: Array) -> list[Clus
     return clusters
 
 
-def _divide(landscape: Landscape, bags: Bags, k: int | None) -> Array:
+def _divide(embedding: DocumentEmbedding, bags: Bags, k: int | None) -> Array:
     """The group of each document, or -1."""
-    placed = landscape.own
+    placed = embedding.own
     known: Array = np.asarray(placed.positions.any(axis=1))
     if k == 1 or not known.any():
         return np.zeros(len(known), int)
@@ -68,6 +68,6 @@ def _divide(landscape: Landscape, bags: Bags, k: int | None) -> Array:
         positions = unit_rows(positions + 0.05 * vectors)
     groups = np.full(len(known), -1)
     groups[known] = (positions @ find_centres(positions[:LANDMARKS], k).T).argmax(axis=1)
-    if not landscape.bridged:  # or words would part the languages again
-        groups[known] = refine(groups[known], landscape.terms(bags)[known])
+    if not embedding.bridged:  # or words would part the languages again
+        groups[known] = refine(groups[known], embedding.terms(bags)[known])
     return groups

@@ -19,7 +19,7 @@ class QueueFullError(CitebriefError):
     pass
 
 
-class Job:
+class BriefJob:
     """One brief, as events that pass from the writing thread to the event loop."""
 
     def __init__(self) -> None:
@@ -70,12 +70,12 @@ class Job:
 class BriefQueue:
     def __init__(self) -> None:
         self._writer = ThreadPoolExecutor(1, "brief")
-        self._jobs: dict[Job, asyncio.Task[None]] = {}
+        self._jobs: dict[BriefJob, asyncio.Task[None]] = {}
 
     def __len__(self) -> int:
         return len(self._jobs)
 
-    def submit(self, job: Job, stream: BriefStream, client_gone: Callable[[], Any]) -> None:
+    def submit(self, job: BriefJob, stream: BriefStream, client_gone: Callable[[], Any]) -> None:
         """Write the brief when its turn comes, unless the coroutine `client_gone` has returned by then."""
         if len(self) > MOST_WAITING:
             raise QueueFullError(f"{MOST_WAITING} questions are already waiting. Ask again in a few seconds.")
@@ -88,7 +88,7 @@ class BriefQueue:
             job.cancel("The server is stopping.")
         self._writer.shutdown(wait=False, cancel_futures=True)
 
-    async def _attend(self, job: Job, stream: BriefStream, client_gone: Callable[[], Any]) -> None:
+    async def _attend(self, job: BriefJob, stream: BriefStream, client_gone: Callable[[], Any]) -> None:
         written = asyncio.wrap_future(self._writer.submit(job.write, stream))
         gone = asyncio.create_task(client_gone())
         try:

@@ -20,7 +20,7 @@ from citebrief.store.directory import is_index
 from citebrief.store.manifest import Settings, read_manifest
 from citebrief.store.settings import updated
 from citebrief.store.sources import survey
-from citebrief.web.apart import run_apart
+from citebrief.web.subprocess_call import call_in_subprocess
 
 if TYPE_CHECKING:
     from citebrief.organize import Cluster
@@ -134,7 +134,7 @@ class LiveIndex:
 
     def _update(self, files: Mapping[str, SourceFile]) -> None:
         self._note("Looking for changes", 0, 0)
-        run_apart(partial(_in_background, self._build), "Indexing", self._note)
+        call_in_subprocess(partial(_in_background, self._build), "Indexing", self._note)
         index = Index.open(self.directory)
         self.settings, last = _settings(index), self.edition
         if last and last.index.searcher.snapshot.manifest == index.searcher.snapshot.manifest:

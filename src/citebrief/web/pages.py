@@ -1,4 +1,4 @@
-"""A page of a PDF as a picture, with the places on it where quotations stand. Run this apart from the server."""
+"""A page of a PDF as a picture, with the places on it where quotations stand. Run this in a subprocess."""
 
 import base64
 import io
@@ -22,7 +22,7 @@ CHANGED = "The file has changed since it was indexed."
 
 
 @dataclass(frozen=True)
-class Box:
+class Highlight:
     """In fractions of the picture's width and height."""
 
     left: float
@@ -38,7 +38,7 @@ class RenderedPage:
     image: str  # a data: URL
     width: int
     height: int
-    boxes: list[Box]
+    boxes: list[Highlight]
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def render(file: SourceFile, number: int, quoted: Sequence[Quotation], _: Progre
         return RenderedPage(number, len(pdf), image, bitmap.width, bitmap.height, boxes)
 
 
-def _boxes(page: Any, bitmap: Any, quoted: Sequence[Quotation]) -> Iterator[Box]:
+def _boxes(page: Any, bitmap: Any, quoted: Sequence[Quotation]) -> Iterator[Highlight]:
     import pypdfium2.raw as raw
 
     layer, converter = page.get_textpage(), bitmap.get_posconv(page)
@@ -109,7 +109,7 @@ def _boxes(page: Any, bitmap: Any, quoted: Sequence[Quotation]) -> Iterator[Box]
                     sorted, zip(converter.to_bitmap(left, top), converter.to_bitmap(right, bottom), strict=True)
                 )
                 width, height = bitmap.width, bitmap.height
-                yield Box(xs[0] / width, ys[0] / height, (xs[1] - xs[0]) / width, (ys[1] - ys[0]) / height)
+                yield Highlight(xs[0] / width, ys[0] / height, (xs[1] - xs[0]) / width, (ys[1] - ys[0]) / height)
 
 
 def _find(quotation: Quotation, text: str) -> list[tuple[int, int]]:

@@ -16,9 +16,9 @@ from citebrief.brief import BriefStream
 from citebrief.documents import Document
 from citebrief.errors import CitebriefError
 from citebrief.web import pages, schemas
-from citebrief.web.apart import run_apart
-from citebrief.web.briefs import BriefQueue, Job
+from citebrief.web.briefs import BriefJob, BriefQueue
 from citebrief.web.live import Edition, LiveIndex
+from citebrief.web.subprocess_call import call_in_subprocess
 
 Span = Annotated[str, Field(pattern=r"^[0-9]{1,12}-[0-9]{1,12}$")]
 Offset = Annotated[int | None, Query(ge=0)]
@@ -50,8 +50,8 @@ class Api:
         router.post("/summarize", **BRIEF)(self.summarize)
         router.get("/search", response_model=schemas.Hits)(self.search)
         router.get("/related", response_model=schemas.Words)(self.related)
-        router.get("/documents", response_model=schemas.Listing)(self.documents)
-        router.get("/documents/{doc_id:path}", response_model=schemas.Excerpt)(self.document)
+        router.get("/documents", response_model=schemas.DocumentList)(self.documents)
+        router.get("/documents/{doc_id:path}", response_model=schemas.DocumentText)(self.document)
         router.get("/page", response_model=pages.RenderedPage)(self.page)
         router.get("/themes", response_model=schemas.Themes)(self.themes)
         router.get("/map", response_class=HTMLResponse)(self.map)
@@ -88,11 +88,11 @@ class Api:
         """The documents that pass the filter, without their text."""
         edition = await self.live.current()
 
-        def listing() -> schemas.Listing:
+        def listing() -> schemas.DocumentList:
             where = query.filter(edition)
             chosen = islice(edition.index.documents(where), query.offset, query.offset + query.limit)
             listed = [schemas.Listed(d.id, d.title, d.metadata, len(d.text)) for d in chosen]
-            return schemas.Listing(edition.index.searcher.count_documents(where), listed)
+            return schemas.DocumentList(edition.index.searcher.count_documents(where), listed)
 
         return reply(await self._run(query, listing))
 
@@ -104,7 +104,7 @@ class Api:
         end = max(start, end)
         places = [place for place in found.places if place == found.place_at(start) or start < place.start < end]
         about = found.id, found.title, found.metadata, len(found.text)
-        return reply(schemas.Excerpt(*about, start, end, found.text[start:end], places, _is_pdf(edition, doc_id)))
+        return reply(schemas.DocumentText(*about, start, end, found.text[start:end], places, _is_pdf(edition, doc_id)))
 
     async def page(
         self,
@@ -121,7 +121,7 @@ class Api:
                 raise HTTPException(404, "Only a PDF file in the folder has pages to show.")
             spans = [(int(start), int(end)) for start, end in (text.split("-") for text in span)]
             task = partial(pages.render, edition.files[doc_id], page, pages.quotations(document, page, spans))
-            return run_apart(task, "Drawing the page")
+            return call_in_subprocess(task, "Drawing the page")
 
         return reply(await run_sync(draw, limiter=self._drawing))
 
@@ -157,7 +157,7 @@ class Api:
             while (await request.receive())["type"] != "http.disconnect":
                 pass
 
-        job = Job()
+        job = BriefJob()
         begin = partial(begin, asked.words, asked.extractive, progress=job.progress)
         self.queue.submit(job, await self._run(asked, lambda: begin(where=asked.filter(edition))), client_gone)
         if asked.stream:

@@ -92,13 +92,13 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Listing:
+class DocumentList:
     total: int
     documents: Sequence[Listed]
 
 
 @dataclass(frozen=True)
-class Excerpt(Listed):
+class DocumentText(Listed):
     """Offsets count Unicode code points."""
 
     start: int

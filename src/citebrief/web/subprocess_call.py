@@ -13,7 +13,7 @@ from citebrief.progress import Progress, silent
 Result = TypeVar("Result")
 
 
-def run_apart(task: Callable[[Progress], Result], name: str, progress: Progress = silent) -> Result:
+def call_in_subprocess(task: Callable[[Progress], Result], name: str, progress: Progress = silent) -> Result:
     """The task's result. It is stopped if `progress` raises. `name` says what failed, should it crash."""
     with start_child(module_command(__name__)) as child:
         assert child.stdin and child.stdout

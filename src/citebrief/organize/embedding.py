@@ -38,7 +38,7 @@ class Placement:
     closeness: Array  # to those, by their similarity
 
 
-class Landscape:
+class DocumentEmbedding:
     """The bags come in an order that has nothing to do with their subjects, so the first are a fair sample."""
 
     def __init__(self, bags: Bags, space: Space, tied: bool) -> None:
