@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from citebrief.documents import Document
 from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Hit, RelatedWord, Searcher, searcher_for
-from citebrief.search.ranking import Feedback, Request, search
+from citebrief.search.occurrences import count_occurrences, every_hit
+from citebrief.search.ranking import Feedback, Request, count_results, search
 from citebrief.search.ties import Suggestion, TieWord, suggest_ties, unknown_tie_words
 from citebrief.store.report import Changes, Report, report_on
 from citebrief.store.settings import IndexOptions
@@ -95,6 +96,24 @@ class Index:
         """The best documents. With `operators`, the query may hold "a phrase", +word and -word."""
         where = replace(where, language=language) if language else where
         return search(self.searcher, Request(query, k, where, operators, rerank, feedback), progress)
+
+    def count(
+        self, query: str, where: Filter = EVERYTHING, operators: bool = True, *, feedback: Feedback | None = None
+    ) -> int:
+        """How many documents `search` finds in all."""
+        return count_results(self.searcher, Request(query, where=where, operators=operators, feedback=feedback))
+
+    def matches(self, query: str, doc_id: str, operators: bool = True) -> list[Hit]:
+        """A hit for every place in one document where the query matches, in order. Each marks its own place alone."""
+        return every_hit(self.searcher, query, doc_id, operators)
+
+    def count_matches(self, query: str, doc_ids: Sequence[str], operators: bool = True) -> list[int]:
+        """The length of `matches` for each document, without the cost of the snippets."""
+        return count_occurrences(self.searcher, query, doc_ids, operators)
+
+    def undated(self, where: Filter) -> int:
+        """How many documents the filter's dates leave out for having none. `search.undated_note` words it."""
+        return self.searcher.count_undated(where)
 
     def vector(self, text: str) -> Array:
         """The text's context vector, at unit length, or zeros if no word of it is known."""

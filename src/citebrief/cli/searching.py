@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from citebrief.cli.options import (
     collection_options,
@@ -31,6 +32,7 @@ k_option = click.option("-k", "--k", type=click.IntRange(1), default=10, show_de
 @collection_options
 @filter_options
 @k_option
+@click.option("--all", "every", is_flag=True, help="Every match in every document, or in the best K if -k is given.")
 @click.option("--rerank", is_flag=True, help="Reorder the best results with a neural model: slower and better.")
 @click.option("--like", multiple=True, metavar="DOCUMENT", help="Find documents like this id or file; needs no QUERY.")
 @click.option("--good", multiple=True, metavar="DOCUMENT", help="More results like this one.")
@@ -46,6 +48,9 @@ def search(query: str | None, queries: str | None, as_csv: bool, as_json: bool, 
         raise click.UsageError("Give a query, and a folder to search.")
     if as_csv and queries:
         raise click.UsageError("--csv does not go with --queries.")
+    if flags["every"] and query is None:
+        raise click.UsageError("--all needs one QUERY.")
+    from citebrief.search import undated_note
     from citebrief.search.examples import feedback_from
     from citebrief.search.runs import read_queries, trec_lines
 
@@ -53,11 +58,15 @@ def search(query: str | None, queries: str | None, as_csv: bool, as_json: bool, 
     index, where = current_index(flags)
     feedback = feedback_from(index.searcher.snapshot, flags["like"], flags["good"], flags["bad"])
     options = {"k": flags["k"], "rerank": flags["rerank"], "operators": not flags["literal"], "feedback": feedback}
+    if flags["every"] and click.get_current_context().get_parameter_source("k") is ParameterSource.DEFAULT:
+        options["k"] = len(index.searcher.snapshot)
     run = {}
     with progress_display() as progress:
         for done, (name, text) in enumerate(texts.items()):
             progress("Searching", done, len(texts))
             run[name] = index.search(text, where=where, progress=progress, **options)
+    if query and flags["every"]:
+        run[""] = [one for hit in run[""] for one in index.matches(query, hit.doc_id, options["operators"]) or [hit]]
     if as_json:
         print_json(run if queries else run[""])
     elif queries:
@@ -69,6 +78,8 @@ def search(query: str | None, queries: str | None, as_csv: bool, as_json: bool, 
         click.echo("\n\n".join(_render(rank, hit) for rank, hit in enumerate(run[""], 1)))
     if not (found := any(run.values())):
         note(_why_nothing(query, index.searcher.count_documents(where), len(index.searcher.snapshot)))
+    if undated := undated_note(index.undated(where)):
+        note(undated)
     note_skipped(index, flags)
     click.get_current_context().exit(0 if found else 1)
 

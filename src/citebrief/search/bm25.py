@@ -1,4 +1,4 @@
-"""BM25 (Robertson and Zaragoza, 2009) over documents or passages, and the search for phrases."""
+"""BM25 (Robertson and Zaragoza, 2009) over documents or passages."""
 
 from collections import defaultdict
 from itertools import pairwise
@@ -6,7 +6,6 @@ from typing import Literal
 
 import numpy as np
 
-from citebrief.search.query import Phrase
 from citebrief.store.learning import is_mixed
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array, find_sorted, offsets_of
@@ -96,23 +95,3 @@ def best(scores: Array, k: int, order: Array) -> Array:
         values = scores[found]
         found = found[values >= np.partition(values, -k)[-k]]
     return found[np.lexsort((order[found], -scores[found]))[: max(k, 0)]]
-
-
-def phrase_passages(snapshot: Snapshot, phrase: Phrase) -> Array:
-    """A mask of the passages in which the phrase starts."""
-    mask = np.zeros(snapshot.first_passages[-1], bool)
-    for segment, numbers, first in zip(
-        snapshot.segments, snapshot.vocabulary.numbers, snapshot.first_passages, strict=False
-    ):
-        for terms in phrase:
-            local = find_sorted(numbers, terms)
-            if (local < 0).any():
-                continue
-            stream, passage_tokens = segment["stream"], segment["passage_tokens"]
-            starts = np.flatnonzero(stream[: max(len(stream) - len(local) + 1, 0)] == int(local[0]))
-            for shift, term in enumerate(local[1:].tolist(), 1):
-                starts = starts[stream[starts + shift] == term]
-            documents = passage_tokens[segment["document_passages"]]
-            unbroken = documents[documents.searchsorted(starts, "right")] >= starts + len(local)
-            mask[first + passage_tokens.searchsorted(starts[unbroken], "right") - 1] = True
-    return mask

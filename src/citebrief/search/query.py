@@ -34,12 +34,13 @@ class Query:
     language: str | None = None  # that they were translated from
     required: Sequence[Phrase] = ()
     forbidden: Sequence[Phrase] = ()
+    unquoted: str | None = None  # the text less its required phrases, if it has any
 
 
 def parse_query(snapshot: Snapshot, text: str, operators: bool, weigh: Callable[[str], Query]) -> Query:
     if not operators:
         return weigh(text)
-    wanted, required, forbidden = [], [], []
+    wanted, unquoted, required, forbidden = [], [], [], []
     for sign, quoted, bare in _OPERAND.findall(text):
         if sign == "-" and bare[:1] in tuple("-0123456789"):  # "--force" and "-40" are things to look for
             sign = ""
@@ -50,7 +51,10 @@ def parse_query(snapshot: Snapshot, text: str, operators: bool, weigh: Callable[
             forbidden.append(_phrase(snapshot, words))
         elif words and (sign or quoted):
             required.append(_phrase(snapshot, words))
-    return replace(weigh(" ".join(wanted)), required=required, forbidden=forbidden)
+        else:
+            unquoted.append(bare)
+    rest = " ".join(unquoted) if required else None
+    return replace(weigh(" ".join(wanted)), required=required, forbidden=forbidden, unquoted=rest)
 
 
 def favour_subjects(snapshot: Snapshot, query: Query) -> Query:

@@ -1,22 +1,26 @@
-"""Ranking documents: BM25 picks a pool, and costlier evidence orders it."""
+"""Ranking documents: BM25 picks a shortlist, and costlier evidence orders it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from citebrief.documents import Document
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent
-from citebrief.search.bm25 import best, phrase_passages
+from citebrief.search.adjacency import find_adjacency
+from citebrief.search.bm25 import best
 from citebrief.search.feedback import document_terms, with_feedback
 from citebrief.search.filter import EVERYTHING, Filter
+from citebrief.search.occurrences import best_hits
+from citebrief.search.phrases import phrase_passages
 from citebrief.search.query import Query
 from citebrief.search.rerank import DEPTH, reranked
-from citebrief.search.rescoring import POOL, Shortlist, refined
+from citebrief.search.rescoring import SHORTLIST, Shortlist, refined
 from citebrief.search.results import Hit
 from citebrief.search.searcher import Searcher
-from citebrief.search.snippets import make_hit
+from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array
 
 QUOTED_SHARE = 0.3
@@ -51,24 +55,57 @@ class Request:
 def search(searcher: Searcher, request: Request, progress: Progress = silent) -> list[Hit]:
     if request.k < 0:
         raise CitebriefError(f"The number of results cannot be negative, and is {request.k}.")
-    snapshot, scope = searcher.snapshot, searcher.scope(request.where)
+    if not (found := _retrieve(searcher, request)):
+        return []
+    snapshot, (query, scores, passage_scores, named) = searcher.snapshot, found
+    adjacency = None if request.feedback else find_adjacency(searcher, query, scores, passage_scores)
+    if adjacency:
+        scores = adjacency.favoured(scores)
+        passage_scores[adjacency.passages] += query.weights.sum()  # so that the snippet shows the words
+    documents = best(scores, max(request.k, SHORTLIST), searcher.document_order)
+    top = _shortlist(snapshot, documents, scores[documents], passage_scores)
+    if len(documents) > 1 and len(query.terms):
+        rescored = refined(searcher, query, top[:SHORTLIST], blind_feedback=not request.feedback)
+        top = top.led_by(adjacency.favoured(rescored, documents[:SHORTLIST]) if adjacency else rescored)
+    if len(documents) > 1 and request.rerank and query.text.strip():
+        top = top.led_by(reranked(snapshot, query.text, top[:DEPTH], progress))
+    if len(named):
+        named = named[np.lexsort((searcher.document_order[named], -scores[named]))]
+        lead = _shortlist(snapshot, named, np.full(len(named), 1 + top.scores.max(initial=0)), passage_scores)
+        top = lead.followed_by(top)
+    top = top[: request.k]
+    return best_hits(
+        searcher, query, zip(top.documents.tolist(), top.passages.tolist(), top.scores.tolist(), strict=True)
+    )
+
+
+def count_results(searcher: Searcher, request: Request) -> int:
+    """How many hits a search would give if there were no limit."""
+    found = _retrieve(searcher, request)
+    return len(np.union1d(np.flatnonzero(found.scores > 0), found.named)) if found else 0
+
+
+class _Retrieved(NamedTuple):
+    query: Query
+    scores: Array
+    passage_scores: Array
+    named: Array  # the rows and files that the query names, which come first
+
+
+def _retrieve(searcher: Searcher, request: Request) -> _Retrieved | None:
+    scope = searcher.scope(request.where)
     query, allowed = searcher.parse(request.text, request.operators, subjects=True), scope.documents
     if request.feedback:
         query, allowed = _steered(searcher, query, allowed, request.feedback)
-    rows = [row for row in searcher.row_ids.find(request.text) if allowed[row]]
-    if not len(snapshot) or not (len(query.terms) or query.required or rows):
-        return []
-    passages = scope.passages if request.where.language else None
-    pool = _pool(searcher, *_first_stage(searcher, query, allowed, passages), max(request.k, POOL))
-    if len(pool.documents) > 1 and len(query.terms):
-        pool = pool.led_by(refined(searcher, query, pool[:POOL], blind_feedback=not request.feedback))
-    if len(pool.documents) > 1 and request.rerank and query.text.strip():
-        pool = pool.led_by(reranked(snapshot, query.text, pool[:DEPTH], progress))
-    if rows:
-        pool = _after_rows(searcher, np.array(rows), pool)
-    marked, top = _marked(query), pool[: request.k]
-    ranked = zip(top.documents.tolist(), top.passages.tolist(), top.scores.tolist(), strict=True)
-    return [make_hit(snapshot, document, passage, score, marked) for document, passage, score in ranked]
+    names = searcher.row_ids.find(request.text) + searcher.file_names.find(query)
+    named = np.array([number for number in dict.fromkeys(names) if allowed[number]], int)
+    if not len(searcher.snapshot) or not (len(query.terms) or query.required or len(named)):
+        return None
+    scores, passage_scores = _first_stage(searcher, query, allowed, scope.passages if request.where.language else None)
+    if len(named):
+        digests = searcher.copies.digests
+        scores[np.setdiff1d(np.flatnonzero(np.isin(digests, digests[named])), named)] = 0
+    return _Retrieved(query, scores, passage_scores, named)
 
 
 def _steered(searcher: Searcher, query: Query, allowed: Array, feedback: Feedback) -> tuple[Query, Array]:
@@ -105,7 +142,8 @@ def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Arr
     for phrase in query.required:
         holders = phrase_passages(snapshot, phrase)
         scores *= np.logical_or.reduceat(holders, firsts)
-        passage_scores[holders] += _FLOOR + np.abs(query.weights).sum()  # so that the snippet shows the phrase
+        bonus = _FLOOR + np.abs(query.weights).sum() * len(phrase[0] if phrase else ())
+        passage_scores += holders * bonus  # so that the snippet shows the phrase
     for phrase in query.forbidden:
         scores[np.logical_or.reduceat(phrase_passages(snapshot, phrase), firsts)] = 0
     if passages is not None:
@@ -124,26 +162,8 @@ def _lower_quotes(searcher: Searcher, scores: Array, passage_scores: Array) -> N
     scores *= np.divide(np.maximum.reduceat(passage_scores, firsts), before, np.ones_like(scores), where=before > 0)
 
 
-def _pool(searcher: Searcher, scores: Array, passage_scores: Array, size: int) -> Shortlist:
-    documents, bounds = best(scores, size, searcher.document_order), searcher.snapshot.document_passages
+def _shortlist(snapshot: Snapshot, documents: Array, scores: Array, passage_scores: Array) -> Shortlist:
+    bounds = snapshot.document_passages
     spans = zip(bounds[documents].tolist(), bounds[documents + 1].tolist(), strict=True)
     passages = [first if last - first == 1 else first + passage_scores[first:last].argmax() for first, last in spans]
-    return Shortlist(documents, np.array(passages, int), scores[documents])
-
-
-def _after_rows(searcher: Searcher, rows: Array, pool: Shortlist) -> Shortlist:
-    """The rows that the query names come first."""
-    rows, rest = rows[searcher.document_order[rows].argsort()], pool[~np.isin(pool.documents, rows)]
-    return Shortlist(
-        np.concatenate([rows, rest.documents]),
-        np.concatenate([searcher.snapshot.document_passages[rows], rest.passages]),
-        np.concatenate([np.full(len(rows), 1 + pool.scores.max(initial=0)), rest.scores]),
-    )
-
-
-def _marked(query: Query) -> dict[int, float]:
-    """The terms that a snippet marks. Stop words are among them only where there is nothing else."""
-    if not len(query.terms):
-        return {term: 1.0 for phrase in query.required for terms in phrase for term in terms.tolist()}
-    pairs = zip(query.terms.tolist(), query.passage_weights.tolist(), strict=True)
-    return {term: weight for term, weight in pairs if weight > 0}
+    return Shortlist(documents, np.array(passages, int), scores)

@@ -13,7 +13,7 @@ from citebrief.vectors.geometry import unit_rows
 
 _ROW_BITS = 6
 _EXCERPT = 2  # passages
-POOL = 50  # documents; their rows fit in _ROW_BITS
+SHORTLIST = 50  # documents; their rows fit in _ROW_BITS
 _PROXIMITY, _PROXIMITY_CAP = 0.1, 20
 _VECTORS, _VECTOR_TERMS = 0.25, 160
 _FEEDBACK, _FEEDBACK_DOCUMENTS, _FEEDBACK_TERMS, _FEEDBACK_SHARPNESS = 0.45, 5, 40, 6
@@ -38,6 +38,11 @@ class Shortlist:
         starts = np.maximum(first, np.minimum(self.passages, last - _EXCERPT))
         return starts, np.minimum(starts + _EXCERPT, last)
 
+    def followed_by(self, others: "Shortlist") -> "Shortlist":
+        rest = others[~np.isin(others.documents, self.documents)]
+        pairs = (self.documents, rest.documents), (self.passages, rest.passages), (self.scores, rest.scores)
+        return Shortlist(*map(np.concatenate, pairs))
+
     def led_by(self, scores: Array) -> "Shortlist":
         """The first documents reordered by new, positive scores. The others follow, scaled to stay below."""
         size = len(scores)
@@ -46,17 +51,17 @@ class Shortlist:
         return Shortlist(self.documents, self.passages, np.concatenate([scores, tail]))[order]
 
 
-def refined(searcher: Searcher, query: Query, pool: Shortlist, blind_feedback: bool) -> Array:
+def refined(searcher: Searcher, query: Query, shortlist: Shortlist, blind_feedback: bool) -> Array:
     """New scores, of about 1 for the best: BM25 and proximity, context vectors, blind feedback, then smoothing."""
-    space, size = searcher.space, len(pool.documents)
-    rows, tokens = _tokens(searcher, pool)
-    scores = pool.scores + _PROXIMITY * np.minimum(_proximity(query, rows, tokens, size), _PROXIMITY_CAP)
+    space, size = searcher.space, len(shortlist.documents)
+    rows, tokens = _tokens(searcher, shortlist)
+    scores = shortlist.scores + _PROXIMITY * np.minimum(_proximity(query, rows, tokens, size), _PROXIMITY_CAP)
     terms, frequencies = _shared_terms(rows, tokens, size)
     weighted = frequencies * space.idf[terms]
     heaviest = _heaviest(weighted.sum(axis=0) * (space.rows[terms] >= 0), _VECTOR_TERMS)
     vectors = unit_rows(weighted[:, heaviest] @ space.matrix.take(space.rows[terms[heaviest]], axis=0))
     cosines = np.maximum(vectors @ space.of_terms(query.terms, query.weights), 0)
-    languages = searcher.snapshot.passage_languages[pool.passages]
+    languages = searcher.snapshot.passage_languages[shortlist.passages]
     crosses = query.language and (languages != query.language.encode()).any()
     if crosses:  # a query is nearer to any text in its own language
         kin = languages[:, None] == languages
@@ -70,10 +75,10 @@ def refined(searcher: Searcher, query: Query, pool: Shortlist, blind_feedback: b
     return _smoothed(scores, vectors @ vectors.T)
 
 
-def _tokens(searcher: Searcher, pool: Shortlist) -> tuple[Array, Array]:
-    """The row in the pool and the term of each token but the stop words, from the best passage and one beside it."""
+def _tokens(searcher: Searcher, shortlist: Shortlist) -> tuple[Array, Array]:
+    """The row and the term of each token but the stop words, from the best passage and one beside it."""
     snapshot = searcher.snapshot
-    tokens, lengths = snapshot.passage_terms(*pool.excerpts(snapshot))
+    tokens, lengths = snapshot.passage_terms(*shortlist.excerpts(snapshot))
     content = snapshot.vocabulary.searchable.take(tokens).nonzero()[0]
     return np.arange(len(lengths), dtype=np.int32).repeat(lengths).take(content), tokens.take(content)
 

@@ -46,3 +46,9 @@ class Concept:
 class RelatedWord:
     word: str
     score: float
+
+
+def undated_note(count: int) -> str:
+    """What to tell the user of `Index.undated`, or "" if there is nothing."""
+    left_out = "1 document that has" if count == 1 else f"{count:,} documents that have"
+    return f"The date filter left out {left_out} no date." if count else ""

@@ -1,6 +1,7 @@
 """Everything that can be asked of a snapshot."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from citebrief.progress import Progress, silent
 from citebrief.search.bm25 import Bm25, best
 from citebrief.search.bridge import Bridge
 from citebrief.search.copies import Copies
+from citebrief.search.file_names import FileNames
 from citebrief.search.filter import EVERYTHING, Filter
 from citebrief.search.query import Query, favour_subjects, parse_query
 from citebrief.search.results import Concept, Passage
@@ -43,6 +45,10 @@ class Searcher:
     @cached_property
     def row_ids(self) -> RowIds:
         return RowIds(self.snapshot)
+
+    @cached_property
+    def file_names(self) -> FileNames:
+        return FileNames(self.snapshot)
 
     @cached_property
     def document_bm25(self) -> Bm25:
@@ -131,6 +137,13 @@ class Searcher:
             parsed = self.parse(matching)
             allowed = allowed & (self.document_bm25.scores(parsed.terms, parsed.weights) > 0)
         return int(allowed.sum())
+
+    def count_undated(self, where: Filter) -> int:
+        """How many documents the filter leaves out only because they have no date."""
+        if not (where.since or where.until):
+            return 0
+        otherwise = replace(where, since=None, until=None)
+        return self.count_documents(otherwise) - self.count_documents(replace(otherwise, since="0001"))
 
     def passage(self, number: int, score: float = 0.0) -> Passage:
         snapshot = self.snapshot

@@ -1,8 +1,14 @@
 """The part of a passage that shows why it was found. Where each token stands is stored, so nothing is analysed."""
 
 from collections.abc import Mapping
+from math import inf
+from operator import itemgetter
 
+import numpy as np
+
+from citebrief.documents import Place
 from citebrief.search.results import Hit
+from citebrief.store.segment import Segment
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.analysis import NO_OFFSET
 from citebrief.text.ragged import Array
@@ -15,20 +21,45 @@ Match = tuple[int, int, float]  # start, end, weight
 
 
 def make_hit(snapshot: Snapshot, document: int, passage: int, score: float, weights: Mapping[int, float]) -> Hit:
+    """A hit at the passage's best run of weighted terms."""
     home, document = snapshot.locate(document)
     segment, passage = snapshot.segments[home], passage - snapshot.first_passages[home]
+    matches = _densest(_weighted_words(segment, snapshot.vocabulary.numbers[home], passage, weights))
+    return _hit(segment, document, passage, segment.passage_text(passage), matches, score)
+
+
+def hit_at(snapshot: Snapshot, document: int, first: int, last: int, score: float, weights: Mapping[int, float]) -> Hit:
+    """A hit at a segment's tokens from `first` up to `last`, which may run on into the next passage."""
+    home, document = snapshot.locate(document)
+    segment = snapshot.segments[home]
+    passages = segment["passage_tokens"].searchsorted(np.arange(first, last), "right") - 1
+    origin = int(segment["passage_starts"][passages[0]])
+    starts = segment["passage_starts"][passages] - origin + segment["token_offsets"][first:last]
+    start, end = int(starts[0]), int((starts + segment["token_lengths"][first:last]).max())
+    words = _weighted_words(segment, snapshot.vocabulary.numbers[home], int(passages[0]), weights) if weights else []
+    top = max(start - _LEAD, _top_of_page(segment.place_at(document, origin + start), origin))
+    near = [word for word in words if top <= word[0] and word[1] <= start + WIDTH - _LEAD]
+    text = "".join(map(segment.passage_text, range(passages[0], passages[-1] + 1)))
+    return _hit(segment, document, int(passages[0]), text, sorted([(start, end, inf), *near]), score)
+
+
+def _weighted_words(segment: Segment, numbers: Array, passage: int, weights: Mapping[int, float]) -> list[Match]:
     first, last = segment["passage_tokens"][passage : passage + 2].tolist()
-    terms: Array = snapshot.vocabulary.numbers[home].take(segment["stream"][first:last])
     offsets, lengths = segment["token_offsets"][first:last].data, segment["token_lengths"][first:last].data
-    matches = [
+    return [
         (offsets[i], offsets[i] + lengths[i], weights[term])
-        for i, term in enumerate(terms.tolist())
+        for i, term in enumerate(numbers.take(segment["stream"][first:last]).tolist())
         if term in weights and offsets[i] != NO_OFFSET
     ]
-    text, origin = segment.passage_text(passage), int(segment["passage_starts"][passage])
-    matches = _densest(matches)
-    start, end = _window(text, matches)
-    place = segment.place_at(document, origin + (max(matches, key=lambda match: match[2])[0] if matches else start))
+
+
+def _hit(segment: Segment, document: int, passage: int, text: str, matches: list[Match], score: float) -> Hit:
+    """It is placed by its heaviest match, and its snippet starts on that page if the matches do."""
+    origin = int(segment["passage_starts"][passage])
+    anchor = max(matches, key=itemgetter(2))[0] if matches else len(text) - len(text.lstrip())
+    place = segment.place_at(document, origin + anchor)
+    top = _top_of_page(place, origin)
+    start, end = _window(text, matches, top if matches and matches[0][0] >= top else 0)
     return Hit(
         doc_id=segment.strings("ids")[document],
         score=score,
@@ -43,6 +74,11 @@ def make_hit(snapshot: Snapshot, document: int, passage: int, score: float, weig
         language=segment["passage_languages"][passage].decode(),
         headings=segment.blocks.headings_at(document, origin + len(text) - 1),
     )
+
+
+def _top_of_page(place: Place | None, origin: int) -> int:
+    """Where a page starts in a passage, or 0."""
+    return max(place.start - origin, 0) if place and place.page else 0
 
 
 def _densest(matches: list[Match]) -> list[Match]:
@@ -60,13 +96,13 @@ def _densest(matches: list[Match]) -> list[Match]:
     return matches[best[0] : best[1]]
 
 
-def _window(text: str, matches: list[Match]) -> tuple[int, int]:
-    first, last = (matches[0][0], matches[-1][1]) if matches else (0, 0)
-    start = max(0, min(first - _LEAD, len(text) - WIDTH))
-    if start <= _SLACK:  # a passage tends to start with a sentence
-        start = 0
+def _window(text: str, matches: list[Match], top: int) -> tuple[int, int]:
+    first, last = (matches[0][0], max(map(itemgetter(1), matches))) if matches else (0, 0)
+    start = min(first - _LEAD, len(text) - WIDTH)
+    if start <= top + _SLACK:  # a passage tends to start with a sentence
+        start = top
     end = max(last, start + WIDTH)
-    if start and (gap := text.find(" ", start - 1, min(first, start + _SLACK))) >= 0:
+    if start > top and (gap := text.find(" ", start - 1, min(first, start + _SLACK))) >= 0:
         start = gap + 1
     if end < len(text) and (gap := text.rfind(" ", max(last, end - _SLACK), end + 1)) >= 0:
         end = gap
