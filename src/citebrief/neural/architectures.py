@@ -108,8 +108,8 @@ def bart_decoder(graph: Graph) -> None:
     out, and `filled` gathers them again.
     """
     config, op = graph.checkpoint.config, graph.op
-    width, layers = config["d_model"], config["decoder_layers"]
-    scale = (width // config["decoder_attention_heads"]) ** -0.5
+    width, layers, heads = config["d_model"], config["decoder_layers"], config["decoder_attention_heads"]
+    scale = (width // heads) ** -0.5
     slots, filled = graph.input("slots", TensorProto.INT32), graph.input("filled", TensorProto.INT32)
     past_mask, new_mask, gain, bias = map(graph.input, ("past_mask", "new_mask", "gain", "bias"))
 
@@ -130,7 +130,7 @@ def bart_decoder(graph: Graph) -> None:
         # One product for all three: a step is short, and each node costs time of its own.
         projections = [graph.parameters(f"{name}.{part}_proj", scale if part == "q" else 1) for part in "qkv"]
         projected = graph.product(hidden, *map(np.concatenate, zip(*projections, strict=True)))
-        query, keys, values = graph.split(by_head(graph, projected, slots, parts=3), 3, axis=1)
+        query, keys, values = graph.split(by_head(graph, projected, slots, parts=3), np.full(3, heads), 3, axis=1)
         graph.output(f"new_keys{layer}", keys)
         graph.output(f"new_values{layer}", values)
         # The scores are joined, not the keys: the cache is never copied.

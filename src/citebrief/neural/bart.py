@@ -11,10 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citebrief.neural.converted import Converted
-from citebrief.neural.runtime import Kernel, open_session
+from citebrief.neural.runtime import Floats, Kernel, Tokens, open_session
 
-Floats = NDArray[np.float32]
-Tokens = NDArray[np.int32]
 CACHED_TOKENS = 8192  # 4 kB each
 
 

@@ -1,7 +1,7 @@
 """Pretrained checkpoints: finding, downloading and reading them."""
 
-import io
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +14,8 @@ from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from citebrief.errors import CitebriefError
-from citebrief.progress import Progress
 
-FILES = ["config.json", "tokenizer.json", "vocab.json", "merges.txt", "model*.safetensors"]
+PREFIX = re.compile(r"^(?:model|bert|deberta)\.")
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Checkpoint:
                     stored = tensors.keys()
             except SafetensorError as error:
                 raise CitebriefError(f"{file} is damaged ({error}). Delete it and fetch it again.") from error
-            found |= {key.removeprefix("model.").removeprefix("bert."): (file, key) for key in stored}
+            found |= {PREFIX.sub("", key): (file, key) for key in stored}
         if not found:
             raise CitebriefError(f"{self.name} has no safetensors weights, and citebrief loads no other kind.")
         return found
@@ -72,41 +71,10 @@ class Checkpoint:
         return tokenizer
 
 
-def fetch(name: str, revision: str | None, model_type: str, progress: Progress) -> Checkpoint:
-    """A folder, or a model from the Hugging Face hub, if it is of the type asked for."""
-    local = Path(name).is_dir()
-    # The configuration comes first, so that a wrong model is refused before its weights are downloaded.
-    checkpoint = Checkpoint(name, Path(name) if local else download(name, revision, ["config.json"], progress))
-    found = checkpoint.config.get("model_type")
-    if found != model_type:
-        raise CitebriefError(f"{name} is a model of type {found!r}, and citebrief needs one of type {model_type!r}.")
-    return checkpoint if local else Checkpoint(name, download(name, revision, FILES, progress))
+def locate(name: str, revision: str | None) -> Checkpoint:
+    """A folder, or a model on the Hugging Face hub, without its weights: a wrong one is refused before they come."""
+    if Path(name).is_dir():
+        return Checkpoint(name, Path(name))
+    from citebrief.neural.download import download_small_files
 
-
-def download(name: str, revision: str | None, patterns: list[str], progress: Progress) -> Path:
-    from huggingface_hub import errors, model_info, snapshot_download
-    from tqdm import tqdm
-
-    class Reporter(tqdm):  # type: ignore[misc]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            super().__init__(*args, **options | {"disable": False, "file": io.StringIO()})
-
-        def display(self, *args: Any, **options: Any) -> None:
-            if self.unit == "B" and (self.total or 0) >= 10**6:
-                progress(f"Downloading {name} (MB)", int(self.n) // 10**6, int(self.total) // 10**6)
-
-    try:
-        folder = Path(snapshot_download(name, revision=revision, allow_patterns=patterns, tqdm_class=Reporter))
-        if patterns is FILES and not any(folder.glob("*.safetensors")):
-            # Offline, the client returns whatever part of the model it has. This raises, unless the hub can be asked.
-            model_info(name, revision=revision)
-        return folder
-    except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
-        raise CitebriefError(f"{name} is neither a folder nor a public model on huggingface.co.") from error
-    except Exception as error:  # the hub's client lets through the errors of whichever HTTP library it uses
-        cause = str(error).strip().split("\n")[0].split(". ")[0]
-        raise CitebriefError(
-            f"The model {name} is not on this computer, and could not be downloaded ({cause}). "
-            "Run this once with access to huggingface.co, or use --extractive, which needs no model."
-        ) from error
+    return Checkpoint(name, download_small_files(name, revision))

@@ -15,15 +15,23 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from citebrief.errors import CitebriefError
 from citebrief.machine import cache_directory
 from citebrief.neural.runtime import Kernel, check_device, open_session
 from citebrief.progress import Progress
 
 GRAPH_VERSION = 1
-ModelType = Literal["bart", "bert"]
+ModelType = Literal["bart", "bert", "deberta-v2", "llama"]
+LLAMA_TYPES = ("llama", "mistral", "qwen2")
+INSTRUCTED = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+SMALL_INSTRUCTED = "HuggingFaceTB/SmolLM2-135M-Instruct"  # too weak to write with: the tests use it
+ENTAILMENT = "cross-encoder/nli-deberta-v3-small"
 SUMMARIZER = "facebook/bart-large-cnn"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 REVISIONS = {
+    INSTRUCTED: "31b70e2e869a7173562077fd711b654946d38674",
+    SMALL_INSTRUCTED: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    ENTAILMENT: "fa2804872c3b4bd748f38c0185cc85775361e735",
     SUMMARIZER: "37f520fa929c961707657b28798b30c003dd100b",
     RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 }
@@ -53,6 +61,24 @@ def converted(name: str, model_type: ModelType, kernel: Kernel, progress: Progre
 
 def is_converted(name: str, model_type: ModelType, kernel: Kernel) -> bool:
     return (cache_directory() / "models" / folder_name(name, model_type, kernel)).exists()
+
+
+def writer_type(name: str, kernel: Kernel) -> ModelType:
+    """Which of the two kinds of writer a checkpoint is. Once it is converted, the hub is not asked."""
+    kinds: tuple[ModelType, ...] = ("llama", "bart")
+    if known := [kind for kind in kinds if is_converted(name, kind, kernel)]:
+        return known[0]
+    from citebrief.neural.checkpoint import locate
+
+    return checked_type(name, locate(name, REVISIONS.get(name)).config, kinds)
+
+
+def checked_type(name: str, config: dict[str, Any], wanted: tuple[ModelType, ...]) -> ModelType:
+    accepted = {stated: kind for kind in wanted for stated in (LLAMA_TYPES if kind == "llama" else [kind])}
+    if (found := str(config.get("model_type"))) not in accepted:
+        needed = " or ".join(map(repr, accepted))
+        raise CitebriefError(f"{name} is a model of type {found!r}, and citebrief needs one of type {needed}.")
+    return accepted[found]
 
 
 @cache
@@ -105,12 +131,23 @@ def folder_name(name: str, model_type: ModelType, kernel: Kernel) -> str:
 
 
 def convert(name: str, model_type: ModelType, kernel: Kernel, progress: Progress, folder: Path) -> None:
-    from citebrief.neural import architectures
-    from citebrief.neural.checkpoint import fetch
+    from citebrief.neural.architectures import write_bart, write_bert
+    from citebrief.neural.chat_template import template_settings
+    from citebrief.neural.checkpoint import locate
+    from citebrief.neural.deberta_graph import write_deberta
+    from citebrief.neural.download import download_weights
+    from citebrief.neural.llama_graph import write_llama
+    from citebrief.neural.llama_shape import LlamaShape
 
-    checkpoint = fetch(name, REVISIONS.get(name), model_type, progress)
-    progress(f"Converting {name} for this CPU (once)", 0, 0)
+    checkpoint = locate(name, REVISIONS.get(name))
+    config = checkpoint.config
+    if checked_type(name, config, (model_type,)) == "llama":
+        LlamaShape.of(name, config)  # refuses what the graph cannot do
+        config = config | {"chat": template_settings(name, checkpoint.folder)}
     (folder / "tokenizer.json").write_text(checkpoint.tokenizer().to_str(), encoding="utf-8")
-    (folder / "config.json").write_text(json.dumps(checkpoint.config), encoding="utf-8")
-    write = architectures.write_bart if model_type == "bart" else architectures.write_bert
-    write(checkpoint, folder, kernel)
+    (folder / "config.json").write_text(json.dumps(config), encoding="utf-8")
+    if not Path(name).is_dir():
+        download_weights(name, checkpoint.folder, progress)
+    progress(f"Converting {name} for this CPU (once)", 0, 0)
+    writers = {"bart": write_bart, "bert": write_bert, "deberta-v2": write_deberta, "llama": write_llama}
+    writers[model_type](checkpoint, folder, kernel)

@@ -1,30 +1,20 @@
 """Greedy decoding of several rows at once, checking a draft for each in every step."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from citebrief.neural.bart import Bart, Floats, Tokens
+from citebrief.neural.bart import Bart
 from citebrief.neural.drafts import draft
+from citebrief.neural.rows import Row
+from citebrief.neural.runtime import HIDDEN, Tokens
 
-HIDDEN = np.float32(-3e4)  # masks a score, and fits in half precision
 CACHE_GROWTH = 32
 
 
-@dataclass
-class Row:
-    """One text to write from one source."""
-
-    source: Tokens
-    gain: Floats  # for each source token: multiplies its attention score
-    bias: Floats  # for each source token: is added to its attention score
-    max_tokens: int
-    allowed: Tokens | None = None  # the only tokens that may be written
-    is_complete: Callable[[Sequence[int]], bool] = lambda written: False
-    written: list[int] = field(default_factory=list)  # any tokens here at the start are a forced opening
+__all__ = ["Row", "decode"]
 
 
 def decode(model: Bart, rows: Sequence[Row]) -> None:
@@ -88,7 +78,7 @@ class Batch:
                 assert row.allowed is not None
                 logits = outputs["logits"][places][:, np.searchsorted(self.shortlist, row.allowed)]
                 choices = row.allowed[(logits + self.model.bias[row.allowed]).argmax(axis=-1)]
-            agreed = self.accept(row, choices.tolist(), self.drafts[n])
+            agreed = row.accept(choices.tolist(), self.drafts[n], [self.model.end])
             if agreed is None:
                 finished.append(n)
                 continue
@@ -101,18 +91,6 @@ class Batch:
             self.drafts[n] = draft(row.source, row.written, outputs["attention"][n, kept - 1], most)
         for n in reversed(finished):
             self.drop(n)
-
-    def accept(self, row: Row, choices: list[int], guess: list[int]) -> int | None:
-        """Write the choices as far as the guess that led to them was right. Returns how far, or None at the end."""
-        for agreed, token in enumerate(choices):
-            if token == self.model.end:
-                return None
-            row.written.append(token)
-            if len(row.written) >= row.max_tokens or row.is_complete(row.written):
-                return None
-            if agreed < len(guess) and token != guess[agreed]:
-                return agreed
-        return len(guess)
 
     def reserve(self, length: int) -> None:
         while self.arrays["past_mask"].shape[-1] < length:

@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 from citebrief.neural.checkpoint import Checkpoint
 from citebrief.neural.runtime import Kernel
 
-MICROSOFT = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+MICROSOFT = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu", "RotaryEmbedding"}
 STEP = np.array(1 / 127, np.float32)
 MIDDLE = np.array(128, np.uint8)
 PAGE = 4096
@@ -69,9 +69,10 @@ class Graph:
     def reshape(self, value: str, *shape: int) -> str:
         return self.op("Reshape", value, np.array(shape, dtype=np.int64))
 
-    def split(self, value: str, parts: int, axis: int) -> list[str]:
+    def split(self, value: str, sizes: Value, parts: int, axis: int) -> list[str]:
         names = [f"Split{len(self.nodes)}.{n}" for n in range(parts)]
-        self.nodes.append(helper.make_node("Split", [value], names, axis=axis, num_outputs=parts))
+        inputs = [value, sizes if isinstance(sizes, str) else self.constant(sizes)]
+        self.nodes.append(helper.make_node("Split", inputs, names, axis=axis))
         return names
 
     def parameters(self, name: str, scale: float = 1) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

@@ -7,10 +7,16 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from citebrief.errors import CitebriefError
 from citebrief.machine import available_cores
 
 Model = TypeVar("Model")
+Floats = NDArray[np.float32]
+Tokens = NDArray[np.int32]
+HIDDEN = np.float32(-3e4)  # masks a score, and fits in half precision
 SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # its kernel is slower than the two that it replaces
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 

@@ -84,7 +84,7 @@ class Summarizer:
         gain, bias = np.ones(len(tokens), np.float32), np.zeros(len(tokens), np.float32)
         # The start and end marks stay as they are: attention heads rest on them.
         (gain if product else bias)[1:-1] = relevance[[max(0, end - 1) for _, end in encoded.offsets[:room]]]
-        return Row(tokens, gain, bias, min(max_tokens, room))
+        return Row(tokens, bias, min(max_tokens, room), gain)
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)

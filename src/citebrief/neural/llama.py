@@ -1,0 +1,77 @@
+"""A Llama-type graph, loaded, and the keys and values that it reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from citebrief.neural.converted import Converted
+from citebrief.neural.llama_shape import LlamaShape
+from citebrief.neural.runtime import HIDDEN, Floats, open_session
+
+
+@dataclass(frozen=True)
+class KeysAndValues:
+    keys: Sequence[Floats]  # for each layer: (1, heads, head width, slots)
+    values: Sequence[Floats]  # for each layer: (1, heads, slots, head width)
+
+    @classmethod
+    def blank(cls, shape: LlamaShape, slots: int) -> "KeysAndValues":
+        outer = (shape.layers, 1, shape.key_heads)
+        keys, values = (
+            np.zeros(outer + inner, np.float32) for inner in ((shape.head_width, slots), (slots, shape.head_width))
+        )
+        return cls(list(keys), list(values))
+
+    def __len__(self) -> int:
+        return int(self.keys[0].shape[-1])
+
+    def put(self, slot: int, other: "KeysAndValues", start: int, count: int) -> None:
+        own, theirs = slice(slot, slot + count), slice(start, start + count)
+        for keys, values, new_keys, new_values in zip(self.keys, self.values, other.keys, other.values, strict=True):
+            keys[..., own], values[:, :, own] = new_keys[..., theirs], new_values[:, :, theirs]
+
+
+class Llama:
+    def __init__(self, model: Converted, device: str) -> None:
+        self.shape = LlamaShape.of(model.folder.name, model.config())
+        self.embeddings = model.array("embeddings")
+        self.session = open_session(model.folder / "decoder.onnx", device)
+        self.nothing = KeysAndValues.blank(self.shape, 0)
+
+    def read(self, tokens: ArrayLike, instruction: KeysAndValues) -> KeysAndValues:
+        """The keys and values of tokens that follow an instruction."""
+        count = np.size(tokens)
+        mask = np.triu(np.full((count, count), HIDDEN), 1)
+        return self.step(tokens, np.arange(count), instruction, self.nothing, mask, [count - 1])[1]
+
+    def step(
+        self,
+        tokens: ArrayLike,
+        positions: ArrayLike,
+        instruction: KeysAndValues,
+        past: KeysAndValues,
+        mask: Floats,
+        scored: ArrayLike,
+    ) -> tuple[Floats, KeysAndValues]:
+        """The logits after the tokens that are `scored`, and the keys and values of all.
+
+        Positions count from the instruction's end. `mask` has a row for each token, which is added to its scores for
+        the past and then for the new tokens. Every token sees the instruction.
+        """
+        shape = self.shape
+        angles = np.outer(np.add(positions, len(instruction)), shape.frequencies)
+        inputs = {
+            "embedded": self.embeddings[np.asarray(tokens)][None].astype(np.float32),
+            "cosines": (shape.amplitude * np.cos(angles)).astype(np.float32),
+            "sines": (shape.amplitude * np.sin(angles)).astype(np.float32),
+            "mask": np.tile(np.pad(mask, [(0, 0), (len(instruction), 0)]), (shape.heads // shape.key_heads, 1)),
+            "sizes": np.array([len(instruction), len(past), len(mask)], np.int64),
+            "scored": np.asarray(scored, np.int32),
+        }
+        for name, store in (("instruction", instruction), ("past", past)):
+            inputs |= {f"{name}_keys{layer}": keys for layer, keys in enumerate(store.keys)}
+            inputs |= {f"{name}_values{layer}": values for layer, values in enumerate(store.values)}
+        *new, logits = self.session.run(None, inputs)
+        return logits[0], KeysAndValues(new[::2], new[1::2])
