@@ -1,6 +1,8 @@
 """What a writer is given, and what it gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 
 @dataclass(frozen=True)
@@ -18,3 +20,13 @@ class Written:
 
     text: str
     sources: tuple[int, ...]  # the fewest of the excerpt's sentences that entail it, in order
+
+
+class Drafter(Protocol):
+    """A model that writes. Nothing that it returns has been verified."""
+
+    def answer(self, question: str, excerpt: Excerpt) -> str:
+        """A text that opens with the answer."""
+
+    def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
+        """A short summary of each excerpt, leaning towards its relevant sentences."""

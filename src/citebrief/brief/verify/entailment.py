@@ -1,0 +1,86 @@
+"""The verifier: finds the fewest source sentences that entail a written one, or rejects it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
+from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers
+from citebrief.brief.verify.qualifiers import keeps_qualifiers
+from citebrief.brief.verify.wording import Wording
+from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
+from citebrief.neural.nli import EntailmentModel
+
+ENTAILED = 0.9
+MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
+MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
+MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the model to err
+MOST_BORROWED = 2  # words that the question has, and the evidence has not
+Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
+
+
+@dataclass(frozen=True)
+class Verifier:
+    model: EntailmentModel
+
+    def verify(self, text: str, context: str, sentences: Sequence[str], question: str = "") -> Supported | None:
+        """The sentence, as far as it is supported. Pass the `question` if the writer saw it."""
+        verdict, whole = split_verdict(text)
+        asked, sources = Wording(question), [Wording(sentence) for sentence in sentences]
+        nearby = " ".join([question, *sentences])
+        for sentence in map(Wording, endings(whole)):
+            for chosen in self.supports(sentence, context, sources, asked, nearby):
+                premise = premise_of(context, [sources[n] for n in chosen])
+                if self.model.infer(premise, sentence.text).entailment < ENTAILED:
+                    continue
+                if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
+                    return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
+                return (sentence.text, chosen) if sentence.content - asked.content else None
+        return None
+
+    def supports(
+        self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, nearby: str
+    ) -> list[tuple[int, ...]]:
+        """The sets of sources that pass every check but the model's."""
+        found = []
+        for chosen in covers(sentence, Wording(context), sources):
+            cited = [sources[n] for n in chosen]
+            evidence = Wording(premise_of(context, cited))
+            if (
+                stands_alone(sentence.text, evidence.text)
+                and has_their_names(sentence.text, evidence.text, nearby)
+                and has_their_numbers(sentence, evidence)
+                and keeps_qualifiers(sentence, cited)
+                and not is_glued(sentence, evidence, asked)
+            ):
+                found.append(chosen)
+        return found[:MOST_TRIES]
+
+
+def premise_of(context: str, cited: Sequence[Wording]) -> str:
+    heading = [f"{context.rstrip('.')}."] if context else []
+    return " ".join([*heading, *(source.text for source in cited)])
+
+
+def covers(sentence: Wording, context: Wording, sources: Sequence[Wording]) -> Iterator[tuple[int, ...]]:
+    """Sets of sources that hold most of the sentence's words: the smallest first, and of those the fullest."""
+    shared = [set() if is_command(source.text) else sentence.content & source.content for source in sources]
+    candidates = sorted(
+        sorted((n for n, some in enumerate(shared) if some), key=lambda n: -len(shared[n]))[:MOST_CANDIDATES]
+    )
+    available = len(context.content.union(*shared) & sentence.content)
+    for size in range(1, MOST_SOURCES + 1):
+        held = {chosen: set().union(*(shared[n] for n in chosen)) for chosen in combinations(candidates, size)}
+        for chosen in sorted(held, key=lambda chosen: -len(held[chosen])):
+            # Words that come from a sentence that is not cited would go unchecked.
+            uncited = available - len((context.content | held[chosen]) & sentence.content)
+            is_short = sum(len(sources[n].text.split()) for n in chosen) <= MOST_SOURCE_WORDS
+            if is_short and uncited <= 1 and 2 * len(held[chosen]) >= len(sentence.content):
+                yield chosen
+
+
+def is_glued(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
+    """Whether the sentence takes its subject or its purpose from the question, and not from the evidence."""
+    borrowed = (sentence.content & asked.content) - evidence.content
+    lead_in = Wording(sentence.text.partition(",")[0] if LEAD_IN.match(sentence.text) else "")
+    return len(borrowed) > MOST_BORROWED or bool(borrowed & lead_in.content)

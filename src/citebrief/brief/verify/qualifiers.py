@@ -1,0 +1,55 @@
+"""Negations, hedges, bounds and conditions: small words that an entailment model lets a writer drop."""
+
+import re
+from collections.abc import Sequence
+
+from citebrief.brief.verify.names_and_numbers import numbers
+from citebrief.brief.verify.wording import Wording
+
+NEGATION = re.compile(r"\b(?:not(?! only)|no|never|neither|nor|none|nothing|nobody|without|unable)\b")
+HEDGE = re.compile(r"\b(?:may(?! \d)|might|could|possibl[ey]|probably|perhaps|likely|alleged(?:ly)?|reportedly)\b")
+SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:can|suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
+CONDITION = re.compile(
+    r"\b(?:unless|except|provided that|only (?:if|when)|subject to|(?<!as )(?<!even )if(?! necessary))\b"
+)
+CONDITIONAL = re.compile(rf"{CONDITION.pattern}|\b(?:when|where|whether|once|until|without|provided|depending)\b")
+BOUNDS = {
+    "upper": re.compile(
+        r"\b(?:up to|at most|(?:no|not) more than|(?:less|fewer) than|under|below|within|maximum of)$|[<≤]$"
+    ),
+    "lower": re.compile(r"\b(?:at least|(?:no|not) (?:less|fewer) than|more than|over|above|minimum of)$|[>≥]$"),
+}
+
+
+def keeps_qualifiers(sentence: Wording, sources: Sequence[Wording]) -> bool:
+    own = " ".join(sentence.words)
+    theirs = [" ".join(source.words) for source in sources]
+    if NEGATION.search(own) and not any(map(NEGATION.search, theirs)):
+        return False
+    if any(map(CONDITION.search, theirs)) and not CONDITIONAL.search(own):
+        return False
+    for mark, kept in ((NEGATION, NEGATION), (HEDGE, SOFTENER)):
+        if not kept.search(own) and any(sentence.content & always_after(mark, source) for source in sources):
+            return False
+    their_bounds = [bound for source in sources for bound in bounds(source)]
+    return all(
+        (value, bound) in their_bounds or (bound and (value, None) in their_bounds) or value not in dict(their_bounds)
+        for value, bound in bounds(sentence)
+    )
+
+
+def always_after(mark: re.Pattern[str], source: Wording) -> set[str]:
+    """The words that the source uses only straight after a mark: "cause", in "may cause"."""
+    text = " ".join(source.words)
+    governed = [source.content_after(text.count(" ", 0, found.end())) for found in mark.finditer(text)]
+    return {stem for stem in governed if stem and governed.count(stem) == source.stems.count(stem)}
+
+
+def bounds(text: Wording) -> list[tuple[str, str | None]]:
+    """Each number, and the kind of limit that it is, if any."""
+    found = []
+    for place, value in numbers(text).items():
+        before = " ".join(text.words[max(0, place - 4) : place]).rstrip(" $£€¥₹")
+        matches = {match.start(): kind for kind, pattern in BOUNDS.items() if (match := pattern.search(before))}
+        found.append((value, matches[min(matches)] if matches else None))
+    return found

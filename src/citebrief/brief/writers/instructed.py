@@ -1,0 +1,46 @@
+"""The default writer: a small instructed model, whose attention is steered by relevance."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from citebrief.brief.writers.excerpts import Excerpt
+from citebrief.brief.writers.prompts import (
+    ANSWER_TOKENS,
+    ANSWERING,
+    SUMMARIZING,
+    SUMMARY_SENTENCES,
+    SUMMARY_TOKENS,
+    message,
+)
+from citebrief.neural.chat import Chat
+from citebrief.text.sentences import split_sentences
+
+# Added to the attention scores of the most relevant sentence, and of one with no relevance. Any lower, and the model
+# writes about its example instead.
+MOST_RELEVANT, IRRELEVANT = 0.5, -2.5
+
+
+@dataclass(frozen=True)
+class InstructedDrafter:
+    chat: Chat
+
+    def answer(self, question: str, excerpt: Excerpt) -> str:
+        asked = message(excerpt, biases(excerpt.relevance), question)
+        return self.chat.reply(ANSWERING, [asked], ANSWER_TOKENS, is_beyond(1))[0]
+
+    def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
+        """The model never sees the question, so it cannot borrow its words. Only the attention knows of it."""
+        messages = [message(excerpt, biases(excerpt.relevance)) for excerpt in excerpts]
+        return self.chat.reply(SUMMARIZING, messages, SUMMARY_TOKENS, is_beyond(SUMMARY_SENTENCES))
+
+
+def biases(relevance: Sequence[float]) -> list[float]:
+    """Sentences that are all equally relevant are not steered."""
+    shares = np.array(relevance) / (max(relevance) or 1)
+    return list(MOST_RELEVANT * np.ptp(shares) + (IRRELEVANT - MOST_RELEVANT) * (shares.max() - shares))
+
+
+def is_beyond(sentences: int) -> Callable[[str], bool]:
+    return lambda text: "\n" in text.lstrip() or (". " in text and len(split_sentences(text)) > sentences)

@@ -1,0 +1,52 @@
+"""From a model's name to a writer."""
+
+from contextlib import suppress
+from threading import Thread
+
+from citebrief.brief.verify.entailment import Verifier
+from citebrief.brief.writers.excerpts import Drafter
+from citebrief.brief.writers.instructed import InstructedDrafter
+from citebrief.brief.writers.prompts import ANSWERING
+from citebrief.brief.writers.rsa import RsaDrafter
+from citebrief.brief.writers.server import ServerDrafter, is_url
+from citebrief.brief.writers.writing import Writer
+from citebrief.errors import CitebriefError
+from citebrief.neural.chat import load_chat
+from citebrief.neural.converted import ENTAILMENT, INSTRUCTED, best_kernel, is_converted, writer_type
+from citebrief.neural.nli import load_entailment_model
+from citebrief.neural.summarizer import load_summarizer
+from citebrief.progress import Progress, silent
+
+
+def load_writer(
+    model: str | None = None, server_model: str | None = None, device: str = "cpu", progress: Progress = silent
+) -> Writer:
+    """The default model, a Llama-type or BART checkpoint by hub name or folder, or the URL of a server."""
+    name, destination = model or INSTRUCTED, None
+    drafter: Drafter
+    if is_url(name):
+        drafter = ServerDrafter(name, server_model)
+        destination = drafter.address
+    elif server_model:
+        raise CitebriefError("--server-model names a model on your own server, so --model must be that server's URL.")
+    elif writer_type(name, best_kernel(device)) == "bart":
+        drafter = RsaDrafter(load_summarizer(name, progress, device))
+    else:
+        drafter = InstructedDrafter(load_chat(name, progress, device))
+    return Writer(drafter, Verifier(load_entailment_model(progress, device)), destination)
+
+
+def preload_writer(model: str | None = None, device: str = "cpu") -> None:
+    """Start loading models that are already converted, while the caller reads its documents."""
+
+    def load() -> None:
+        with suppress(CitebriefError, OSError):  # the caller meets the same error when it asks for the writer
+            name, kernel = model or INSTRUCTED, best_kernel(device)
+            if is_converted(name, "llama", kernel):
+                load_chat(name, device=device).instruction(ANSWERING)
+            elif is_converted(name, "bart", kernel):
+                load_summarizer(name, device=device)
+            if is_converted(ENTAILMENT, "deberta-v2", kernel):
+                load_entailment_model(device=device)
+
+    Thread(target=load).start()

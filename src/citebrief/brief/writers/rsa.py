@@ -1,0 +1,23 @@
+"""Baumel, Eyal and Elhadad's writer: BART summarizes a passage, under attention that is steered by relevance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citebrief.brief.writers.excerpts import Excerpt
+from citebrief.brief.writers.prompts import ANSWER_TOKENS, SUMMARY_TOKENS
+from citebrief.neural.summarizer import Source, Summarizer, centred
+
+
+@dataclass(frozen=True)
+class RsaDrafter:
+    summarizer: Summarizer
+
+    def answer(self, question: str, excerpt: Excerpt) -> str:
+        return self.summarizer.summarize([source(excerpt)], max_tokens=ANSWER_TOKENS)[0]
+
+    def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
+        return self.summarizer.summarize([source(excerpt) for excerpt in excerpts], max_tokens=SUMMARY_TOKENS)
+
+
+def source(excerpt: Excerpt) -> Source:
+    return Source(excerpt.sentences, centred(excerpt.relevance).tolist())

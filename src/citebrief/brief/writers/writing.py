@@ -1,0 +1,84 @@
+"""Drafting and verifying, the same for every writer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from citebrief.brief.verify.entailment import Verifier
+from citebrief.brief.verify.form import is_command
+from citebrief.brief.verify.wording import Wording
+from citebrief.brief.verify.yes_or_no import OPENING
+from citebrief.brief.writers.excerpts import Drafter, Excerpt, Written
+from citebrief.strings import printable
+from citebrief.text.sentences import split_sentences
+
+BATCH = 4  # excerpts. A step's time goes on reading the weights, so four cost about twice as much as one
+READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
+CONTEXT_WORDS, QUESTION_WORDS = 30, 80
+LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that is not prose
+
+
+@dataclass(frozen=True)
+class Writer:
+    drafter: Drafter
+    verifier: Verifier
+    destination: str | None = None  # the address of the server that is sent the text
+
+
+def write_answer(writer: Writer, question: str, excerpt: Excerpt) -> Written | None:
+    """One opening sentence in the writer's own words, or None if the source is better quoted."""
+    question, (shown, places) = printable(question).strip(), readable(excerpt)
+    if not places or size(question) > QUESTION_WORDS:
+        return None
+    draft = OPENING.sub(r"\1, ", writer.drafter.answer(question, shown).strip())  # "Yes. It is" is one sentence
+    return next(verified(writer, sentences_of(draft)[:1], shown, places, question), None)
+
+
+def write_overview(
+    writer: Writer, question: str | None, excerpts: Iterable[Excerpt], batch: int = BATCH
+) -> Iterator[list[Written]]:
+    """For each excerpt in turn, the verified sentences of a short summary that is steered by its relevance.
+
+    Excerpts are taken and written a `batch` at a time, as the results are asked for.
+    """
+    waiting = map(readable, excerpts)
+    while group := list(islice(waiting, batch)):
+        wanted = [shown for shown, places in group if places]
+        drafts = iter(writer.drafter.summarize(question, wanted) if wanted else [])
+        for shown, places in group:
+            # Only a server is told the question, and so only a server can borrow from it.
+            asked = question if question and writer.destination else ""
+            yield list(verified(writer, sentences_of(next(drafts)), shown, places, asked)) if places else []
+
+
+def verified(
+    writer: Writer, drafted: Sequence[str], shown: Excerpt, places: Sequence[int], question: str
+) -> Iterator[Written]:
+    """A sentence that is its source's, word for word, is left for the source to say."""
+    for sentence in drafted:
+        if supported := writer.verifier.verify(sentence, shown.context, shown.sentences, question):
+            text, sources = supported
+            if all(Wording(text).words != Wording(shown.sentences[n]).words for n in sources):
+                yield Written(text, tuple(places[n] for n in sources))
+
+
+def readable(excerpt: Excerpt) -> tuple[Excerpt, list[int]]:
+    """The part of an excerpt that a writer is shown, and the place of each of its sentences in the whole."""
+    places, room = [], float(READ_WORDS)
+    for n in sorted(range(len(excerpt.sentences)), key=lambda n: -excerpt.relevance[n]):
+        if 0 < size(excerpt.sentences[n]) <= room and not is_command(excerpt.sentences[n]):
+            places.append(n)
+            room -= size(excerpt.sentences[n])
+    places.sort()
+    context = " ".join(printable(excerpt.context).split()[-CONTEXT_WORDS:])[-CONTEXT_WORDS * LONGEST_WORD :]
+    sentences = tuple(printable(excerpt.sentences[n]) for n in places)
+    shown = Excerpt("" if is_command(context) else context, sentences, tuple(excerpt.relevance[n] for n in places))
+    return shown, places
+
+
+def size(text: str) -> float:
+    return max(len(text.split()), len(text) / LONGEST_WORD)
+
+
+def sentences_of(draft: str) -> list[str]:
+    return [printable(draft[start:end]) for start, end in split_sentences(draft)]
