@@ -26,8 +26,9 @@ ENCODINGS = (
     *(f"cp{page}" for page in (866, 874, 932, 949, *range(1250, 1259))),
     *("mac-roman", "koi8-r", "koi8-u", "gb18030", "big5hkscs", "euc_jis_2004", "shift_jis_2004", "iso2022_jp_2"),
 )
-# Colours and cursor moves; titles and links; choices of character set, which `tput sgr0` sends.
-TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]{0,60}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][0-B])")
+# Colours and cursor moves, then titles and links. `tput sgr0` sends "ESC ( B" with the colour's end.
+TERMINAL_CODE = re.compile(r"\x1b(?:(?:\(B\x1b)?\[[0-?]{0,60}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))")
+TERMINAL_BYTES = re.compile(TERMINAL_CODE.pattern.encode())
 # What programs fill in when the author gave no title.
 NO_TITLE = re.compile(
     r"untitled.*|title|unknown|(?:word )?document ?\d*|powerpoint presentation|presentation ?\d*|slide \d+"
@@ -55,8 +56,9 @@ def decode_markup(data: bytes) -> str:
 def _detected(data: bytes, encodings: Sequence[str]) -> str:
     import chardet
 
+    shown = TERMINAL_BYTES.sub(b"", data)  # chardet takes a coloured log for binary data
     found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=encodings, compat_names=False, prefer_superset=True
+        shown, max_bytes=len(data), include_encodings=encodings, compat_names=False, prefer_superset=True
     )
     if found["encoding"] is None:
         raise UnreadableError("holds binary data, not text")

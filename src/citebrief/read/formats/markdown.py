@@ -1,6 +1,7 @@
 """Markdown, read as the page that it makes. Front matter gives the title and the date."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from html import escape
 from typing import Any
@@ -37,6 +38,10 @@ TAGS = {
     **{"Table": "table", "TableHead": "thead", "TableRow": "tr", "TableCell": "td"},
     **{"Strong": "b", "Strikethrough": "del", "Image": "template"},
 }
+# MkDocs indents the text of a box or a tab, which CommonMark would take for code.
+BOX = re.compile(
+    r'^(?:!!!|\?\?\?\+?|===) +(?=[\w"])([\w-]*)[\w -]*(?:"(.*)")? *\n((?:(?: {4}.*| *)(?:\n|\Z))++)', re.MULTILINE
+)
 STARS = {"Emphasis": "*", "Strong": "**"}
 # Anything else in angle brackets, as in List<T> or --user <name>, is text.
 HTML_TAG = re.compile(
@@ -63,8 +68,16 @@ def read(content: Content) -> Found:
 
 
 def parse(text: str) -> html.Page:
+    if "\n    " in text:
+        text = BOX.sub(_unboxed, text)
     events = _with_typed_stars(list(map(_event, pyromark.events(text, options=OPTIONS))))
     return html.parse("".join(_markup(events)), Blocks(_unwrap, menus=False))
+
+
+def _unboxed(box: re.Match[str]) -> str:
+    if not box[3].strip():
+        return box[0]
+    return f"<aside><h6>{escape(box[2] or box[1].title())}</h6>\n\n{textwrap.dedent(box[3])}\n\n</aside>\n\n"
 
 
 def _event(event: Any) -> Event:
@@ -132,7 +145,7 @@ def _tags(name: str, value: Any) -> tuple[str, str]:
     if name == "TableHead":
         return "<thead><tr>", "</tr></thead>"
     if name == "BlockQuote" and value:
-        return f"<aside><p>{value}</p>", "</aside>"
+        return f"<aside><h6>{value}</h6>", "</aside>"
     return (f"<{TAGS[name]}>", f"</{TAGS[name]}>") if name in TAGS else ("", "")
 
 

@@ -174,7 +174,7 @@ class Blocks:
             self.pieces += [piece._replace(text=self._quote_mark + piece.text) for piece in self._take(start)]
         if element.attributes and shapes.is_footnote(element.attributes):
             self.pieces += shapes.notes(self._take(start))
-        elif start and shapes.is_box(tag, element.attributes):
+        elif (start or tag == "aside") and shapes.is_box(tag, element.attributes):
             self.pieces += shapes.box(self._take(start))
         if self._has_menus and (self._linked > element.counts[1] or tag == "footer"):
             self._drop_if_menu(element)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from citebrief.read import marks
 from citebrief.read.clean import squeeze
+from citebrief.read.formats import symbol_fonts
 from citebrief.read.formats.web import mathml
 from citebrief.read.formats.web.styles import Effects
 
@@ -43,8 +44,10 @@ class Inline:
         if self._formula:
             self._formula[-1] += [text] if text.strip() else []
         elif not self._inherited.get("struck"):
-            if self._inherited:
-                text = text.replace("\n", BREAK) if self._inherited.get("preformatted") else text
+            if font := self._inherited.get("font"):
+                text = symbol_fonts.shown(text.replace("\xa0", " "), str(font))
+            if self._inherited.get("preformatted"):
+                text = text.replace("\n", BREAK)
             self._parts.append(text)
             self._bold.append(text if self._inherited.get("bold") or text.isspace() else "\0")
 

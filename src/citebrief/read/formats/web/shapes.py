@@ -77,10 +77,18 @@ def box(pieces: list[Piece]) -> list[Piece]:
     """The title of a box, such as "Note", opens its text. As a heading it would head the rest of the section."""
     if len(pieces) < 2:
         return pieces
-    title, first = pieces[:2]
+    title = pieces[0]
     is_label = title.kind == "paragraph" and title.text.rstrip(":").isalpha()
     if not is_label and (title.kind != "heading" or (title.level < 3 and " " in title.text)):
         return pieces
-    if first.kind == "paragraph" and title.text.count(" ") < BOX_TITLE_WORDS:
-        return [first._replace(text=f"{title.text.rstrip(':')}: {first.text}"), *pieces[2:]]
-    return [Piece(title.text), *pieces[1:]]
+    return (
+        labelled(title.text, pieces[1:])
+        if title.text.count(" ") < BOX_TITLE_WORDS
+        else [Piece(title.text), *pieces[1:]]
+    )
+
+
+def labelled(label: str, pieces: list[Piece]) -> list[Piece]:
+    if pieces and pieces[0].kind == "paragraph":
+        return [pieces[0]._replace(text=f"{label.rstrip(':')}: {pieces[0].text}"), *pieces[1:]]
+    return [Piece(label), *pieces]

@@ -1,12 +1,12 @@
-"""The styles that change what a page says: struck, raised, lowered, hidden, bold, preformatted or in Symbol."""
+"""The styles that change what a page says: struck, raised, lowered, hidden, bold, or in a font of symbols."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal
 
-Effect = Literal["struck", "raised", "lowered", "hidden", "bold", "preformatted", "symbol"]
-Effects = Mapping[Effect, bool]
+Effect = Literal["struck", "raised", "lowered", "hidden", "bold", "preformatted", "font"]
+Effects = Mapping[Effect, bool | str]  # the font is a name
 
 TAG_EFFECTS: dict[str, Effects] = {
     **{tag: {"struck": True} for tag in ("s", "del", "strike")},
@@ -33,7 +33,7 @@ class Stylesheet:
     """The rules of a page's own style elements whose selector is `tag`, `.class`, `tag.class` or `#id`."""
 
     def __init__(self) -> None:
-        self._rules: dict[str, dict[Effect, bool]] = {}
+        self._rules: dict[str, dict[Effect, bool | str]] = {}
         self._revealed: set[str] = set()  # names that some other rule shows, as on a click or a narrow screen
 
     def add(self, css: str) -> None:
@@ -68,11 +68,11 @@ class Stylesheet:
 
 @lru_cache(maxsize=1024)
 def declared(declarations: str) -> Effects:
-    effects: dict[Effect, bool] = {}
+    effects: dict[Effect, bool | str] = {}
     for declaration in declarations.lower().split(";"):
         name, _, value = (part.strip() for part in declaration.partition(":"))
         if name == "font-family":
-            effects["symbol"] = value.partition(",")[0].strip("\"' ") == "symbol"
+            effects["font"] = value.partition(",")[0].strip("\"' ")
         for effect, values in PROPERTIES.get(name, {}).items():
             effects[effect] = any(word in values for word in value.partition("!")[0].split())
     return effects
