@@ -1,3 +1,6 @@
+import zipfile
+from io import BytesIO
+
 import pytest
 from read.blocks import blocks, headings_over
 from read.samples import only, paragraphs, read
@@ -82,6 +85,8 @@ def test_tables(tmp_path):
     ("markup", "shown"),
     [
         ("H<sub>2</sub>O in 1982<sup><a href=#n>3</a></sup>", "H₂O in 1982³"),
+        ("<style>sub, sup {vertical-align: baseline; position: relative}</style>10<sup>6</sup>", "10⁶"),
+        ("<span class='red line-through'>400</span>250", "250"),
         ("10<span style='vertical-align: super'>-6</span>", "10⁻⁶"),
         ("<style>p.a, .up {vertical-align:super}</style>10<i class='x up'>6</i>", "10⁶"),
         ("<del>400</del>250 <span style='text-decoration: red line-through'><b>not</b> </span>due", "250 due"),
@@ -108,3 +113,20 @@ def test_hidden_text_is_left_out_and_reported(tmp_path, hiding):
     reading = read(tmp_path, "a.html", page)
     assert reading.documents[0].text == "Price."
     assert [(skipped.path, skipped.lost) for skipped in reading.skipped] == [("a.html", False)]
+
+
+def test_a_chapter_has_the_styles_that_it_links(tmp_path):
+    spine = "".join(f'<item id="{name}" href="{name}.html"/><itemref idref="{name}"/>' for name in "ab")
+    book = BytesIO()
+    with zipfile.ZipFile(book, "w") as archive:
+        archive.writestr("META-INF/container.xml", '<container><rootfile full-path="book.opf"/></container>')
+        archive.writestr("book.opf", f"<package>{spine}</package>")
+        archive.writestr("a.css", ".c1 {vertical-align: super}")
+        archive.writestr("a.html", "<link rel=stylesheet href=a.css /><h1>Cells</h1><p>10<span class=c1>6</span>")
+        archive.writestr("b.html", "<h2>Years</h2><ul><li>19<span class=c1>82</span>")
+    assert blocks(tmp_path, "a.epub", book.getvalue()) == [
+        ("heading", 1, "Cells"),
+        ("paragraph", 0, "10⁶"),
+        ("heading", 2, "Years"),
+        ("item", 1, "1982"),
+    ]

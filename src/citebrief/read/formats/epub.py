@@ -1,5 +1,7 @@
 """E-books, chapter by chapter in reading order."""
 
+from functools import partial
+
 from citebrief.documents import Skipped
 from citebrief.read.clean import decode_markup, one_line
 from citebrief.read.dates import iso_date
@@ -7,7 +9,6 @@ from citebrief.read.draft import Draft
 from citebrief.read.formats import html
 from citebrief.read.formats.package import Package, resolve
 from citebrief.read.formats.web.blocks import Blocks
-from citebrief.read.formats.web.styles import Stylesheet
 from citebrief.read.model import Content, Found, UnreadableError
 
 ENCRYPTION = "META-INF/encryption.xml"
@@ -25,15 +26,12 @@ def read(content: Content) -> Found:
         locked = {resolve("", item.get("URI", "")) for item in package.xml(ENCRYPTION).iter("{*}CipherReference")}
         if locked & set(chapters):
             raise UnreadableError("locked by digital rights management")
-    draft, styles, hides_text = Draft(), Stylesheet(), False
-    for name in parts.values():
-        if name.endswith(".css") and name in package.names:
-            styles.add(package.part(name).decode(errors="replace"))
+    draft, hides_text = Draft(), False
     for name in dict.fromkeys(chapters):
         if name not in package.names:
             yield Skipped(content.id, f"its chapter {one_line(name)} is missing")
             continue
-        page = html.parse(decode_markup(package.part(name)), Blocks(styles=styles))
+        page = html.parse(decode_markup(package.part(name)), Blocks(linked=partial(_stylesheet, package, name)))
         hides_text |= page.hides_text
         heading = one_line(page.heading)
         label = heading if len(heading) <= LONGEST_LABEL else f"{heading[:LONGEST_LABEL]}…"
@@ -42,3 +40,8 @@ def read(content: Content) -> Found:
     yield draft.document(content.id, root.findtext(".//{*}title") or "", {"date": date})
     if hides_text:
         yield html.hidden_text(content.id)
+
+
+def _stylesheet(package: Package, chapter: str, address: str) -> str:
+    name = resolve(chapter, address)
+    return package.part(name).decode("utf-8-sig", "replace") if name in package.names else ""

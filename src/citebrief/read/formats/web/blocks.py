@@ -39,7 +39,8 @@ class Blocks:
     """A target for lxml's parser.
 
     `unwrap` parts text at the line ends of its source, which HTML ignores. Each piece of a blockquote gets
-    `quote_mark` before it. Without `menus`, no block is left out for consisting of links.
+    `quote_mark` before it. Without `menus`, no block is left out for consisting of links. `linked` gives the
+    text of a stylesheet from its address.
     """
 
     def __init__(
@@ -47,13 +48,13 @@ class Blocks:
         unwrap: Callable[[str], list[Piece]] | None = None,
         quote_mark: str = "",
         menus: bool = True,
-        styles: Stylesheet | None = None,
+        linked: Callable[[str], str] | None = None,
     ) -> None:
         self.pieces: list[Piece] = []
         self.title = self.date = ""
         self.hides_text = False
         self._unwrap, self._quote_mark, self._has_menus = unwrap, quote_mark, menus
-        self._styles, self._inline = styles or Stylesheet(), inline.Inline()
+        self._linked_css, self._styles, self._inline = linked, Stylesheet(), inline.Inline()
         self._open: list[_Element] = []
         self._inside: Counter[str] = Counter()
         self._lists: list[Numbering] = []
@@ -66,6 +67,8 @@ class Blocks:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in ("meta", "time") and not self.date:
             self.date = _date(attributes)
+        elif tag == "link" and self._linked_css and attributes.get("rel") == "stylesheet":
+            self._styles.add(self._linked_css(attributes.get("href", "")))
         if self._dropped or tag == "style":
             is_text = tag != "style" and tag not in boilerplate.UNSEEN
             self._dropped.append(self._dropped[-1] if is_text else tag)

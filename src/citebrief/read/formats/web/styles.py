@@ -24,6 +24,7 @@ PROPERTIES: dict[str, dict[Effect, tuple[str, ...]]] = {
     "font-weight": {"bold": ("bold", "bolder", "600", "700", "800", "900")},
     "white-space": {"preformatted": ("pre", "pre-wrap", "pre-line", "break-spaces")},
 }
+STRUCK_CLASSES = frozenset({"line-through", "text-decoration-line-through"})  # Tailwind's and Bootstrap's
 COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 SIMPLE_SELECTOR = re.compile(r"[a-z\d]*(?:[.#][\w-]+)?")
 LAST_COMPOUND_PART = re.compile(r"[.#]?[\w-]+")
@@ -63,6 +64,10 @@ class Stylesheet:
             effects.update(declared(f"font-family:{attributes['face']}"))
         if "style" in attributes:
             effects.update(declared(attributes["style"]))
+        if not STRUCK_CLASSES.isdisjoint(attributes.get("class", "").split()):
+            effects["struck"] = True
+        if tag not in ("b", "strong"):  # common resets put `sup` on the baseline, and then move it up by other means
+            effects.update(TAG_EFFECTS.get(tag, {}))
         return effects
 
 
