@@ -17,6 +17,7 @@ from citebrief.cli.options import (
     note_skipped,
     output_options,
     require_documents,
+    together,
 )
 from citebrief.cli.terminal import counted, note, print_csv, print_json, progress_display
 from citebrief.strings import printable
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
     from citebrief.api import Filter, Index
     from citebrief.organize import Cluster
 
-themes_option = click.option("-k", "--k", type=click.IntRange(1), help="How many themes. By default, as fits best.")
+themes_option = together(
+    click.option("-k", "--k", type=click.IntRange(1), help="How many themes. By default, those kept, or as fit best."),
+    click.option("--fresh", is_flag=True, help="Find new themes in place of those that are kept with the index."),
+)
 
 
 @click.command()
@@ -39,7 +43,7 @@ def cluster(k: int | None, as_csv: bool, as_json: bool, **flags: Any) -> None:
     Other commands then take these numbers with --cluster.
     """
     index, where = current_index(flags)
-    themes = _new_themes(index, where, k, flags)
+    themes = _themes(index, where, k, flags)
     names = [theme.name(flags["theme"]) for theme in themes]
     if as_json:
         print_json(
@@ -67,11 +71,9 @@ def cluster(k: int | None, as_csv: bool, as_json: bool, **flags: Any) -> None:
 def map_command(k: int | None, output: str, labels_only: bool, as_json: bool, **flags: Any) -> None:
     """Draw the documents and their themes, in one HTML file that needs no network.
 
-    Without -k or a filter, the themes are those that `cluster` last showed.
+    The themes are those that `cluster` shows.
     """
-    from citebrief.organize.numbering import shown_themes
     from citebrief.organize.page import is_map, map_html
-    from citebrief.search import EVERYTHING
     from citebrief.search.scope import id_of_path
 
     path = Path(output).expanduser()
@@ -80,8 +82,7 @@ def map_command(k: int | None, output: str, labels_only: bool, as_json: bool, **
     index, where = current_index(flags)
     if id_of_path(index.searcher.snapshot, path):
         raise click.UsageError(f"{printable(output)} would be among the documents. Name a file elsewhere with -o.")
-    themes = shown_themes(index.directory, index.searcher) if k is None and where == EVERYTHING else []
-    themes = themes or _new_themes(index, where, k, flags)
+    themes = _themes(index, where, k, flags)
     with progress_display() as progress:
         progress("Drawing the map", 0, 0)
         page = map_html(index.searcher, themes, labels_only, within=flags["theme"])
@@ -128,18 +129,15 @@ def tags(k: int, vocabulary: str | None, as_csv: bool, as_json: bool, **flags: A
     note_skipped(index, flags)
 
 
-def _new_themes(index: Index, where: Filter, k: int | None, flags: Mapping[str, Any]) -> list[Cluster]:
-    from citebrief.store.themes import remember
+def _themes(index: Index, where: Filter, k: int | None, flags: Mapping[str, Any]) -> list[Cluster]:
+    from citebrief.organize.numbering import themes_to_show
 
     require_documents(index, where)
     with progress_display() as progress:
         progress("Finding themes", 0, 0)
-        themes = index.cluster(k, where=where)
+        themes = themes_to_show(index.directory, index.searcher, k, where, flags["theme"], flags["fresh"])
     if k is not None and len(themes) < k:
         note(f"The documents are too few or too much alike for {k} themes.")
-    filtered = any((where.paths, where.language, where.since, where.until, where.metadata))
-    members = [theme.doc_ids for theme in themes]
-    remember(index.directory, index.searcher.snapshot, flags["theme"] or "", members, filtered)
     return themes
 
 

@@ -1,5 +1,6 @@
 """What the features share about one searcher, worked out once."""
 
+import threading
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -7,8 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citebrief.organize.bags import Bags, stored_bags, weighed
+from citebrief.organize.boilerplate import Boilerplate
 from citebrief.organize.embedding import DocumentEmbedding
+from citebrief.organize.results import Cluster
 from citebrief.search import Searcher
+from citebrief.store.themes import Division, written_marks
 from citebrief.text.ragged import Array
 from citebrief.vectors.rarity import smooth_idf
 
@@ -18,10 +22,25 @@ class Collection:
         # Not the searcher itself, which could then never leave the cache.
         self.snapshot, self.space, self.digests = searcher.snapshot, searcher.space, searcher.copies.digests
         self._last: tuple[Array, DocumentEmbedding] | None = None
+        self.kept: tuple[Division, list[Cluster]] | None = None  # the last that was described
+        self.keeping = threading.Lock()
 
     @cached_property
     def ids(self) -> list[str]:
         return [doc_id for segment in self.snapshot.segments for doc_id in segment.strings("ids").all()]
+
+    @cached_property
+    def marks(self) -> list[str]:
+        return written_marks(self.snapshot)
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The bytes of each document's text."""
+        return np.concatenate([np.zeros(0, int), *(np.diff(s["texts.offsets"]) for s in self.snapshot.segments)])
+
+    @cached_property
+    def boilerplate(self) -> Boilerplate:
+        return Boilerplate(self.snapshot, self.distinct(np.arange(len(self.snapshot)))[0])
 
     @cached_property
     def bags(self) -> Bags:

@@ -1,67 +1,81 @@
-"""A few words and phrases that tell a theme from the others."""
+"""A few words and phrases that tell a theme from the others, and most of all from its neighbours."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 
 import numpy as np
 
-from citebrief.organize.bags import holders
+from citebrief.organize.bags import holders, membership
 from citebrief.organize.collection import Collection
-from citebrief.organize.phrases import Phrases, is_readable
+from citebrief.organize.phrases import Phrases
 from citebrief.text.ragged import Array
 
-_PARTS = 3
-_CANDIDATES = 60
-_SAMPLE, _OPENING = 24, 700  # documents of a theme, and characters of each, that show how its words are written
+_EXCLUSIVENESS = (0.5, 0, 2)  # for each part of a label, how much it matters that no other theme has the word
+_IDENTIFIER = 0.4  # the weight of one such as INV-1002 or new_name, beside a word
+_SAMPLE = 30  # documents of a theme that show which words are its subject, and how they are written
+_SAMPLE_CHARACTERS = 60_000  # of all their openings together
+_SAME_WORD = 4  # letters that open both "smoke" and "smokers"
 
 
-def label_themes(collection: Collection, themes: list[Array]) -> list[str]:
-    """Each theme is the numbers of its documents. It is named in its commonest language."""
-    bags, everyone = collection.bags, np.concatenate(themes)
-    totals = holders(bags.counts[everyone])
-    labels = []
-    for theme in themes:
-        language = Counter(bags.languages[theme].tolist()).most_common(1)[0][0]
-        theme = theme[bags.languages[theme] == language]
-        others = int((bags.languages[everyone] == language).sum()) - len(theme)
-        terms = _telling_terms(collection, theme, totals, others)
-        labels.append(_label(collection, theme, terms, language.decode()))
-    return labels
+class Labeller:
+    def __init__(self, collection: Collection, themes: Sequence[Array]) -> None:
+        """Each theme is the numbers of its documents, the most typical first."""
+        self._collection, self._themes, everyone = collection, themes, np.concatenate(themes)
+        self._languages = collection.bags.languages[everyone]
+        sizes = np.array([len(theme) for theme in themes])
+        held = collection.bags.counts[everyone].sign()
+        self._holders = membership(np.arange(len(themes)).repeat(sizes), len(themes)) @ held
+        self._totals, self._sizes = holders(held), sizes
+
+    def label(self, place: int) -> str:
+        """That of the theme at this place, in its commonest language."""
+        collection, theme = self._collection, self._themes[place]
+        language = Counter(collection.bags.languages[theme].tolist()).most_common(1)[0][0]
+        theme = theme[collection.bags.languages[theme] == language]
+        sample = theme[:: -(-len(theme) // _SAMPLE)].tolist()
+        length = _SAMPLE_CHARACTERS // len(sample)
+        texts = [collection.boilerplate.own_text(collection.snapshot.document(number), length) for number in sample]
+        phrases = Phrases(["\n".join(texts)], language.decode())
+        scores, own_shares = self._scores(place, theme, Phrases(texts, language.decode()), language)
+        parts = list(_parts(phrases, scores, own_shares))
+        return ", ".join(parts) or " ".join(texts[0][:40].split()) or "(no words)"
+
+    def _scores(self, place: int, theme: Array, sample: Phrases, language: bytes) -> tuple[Array, Array]:
+        """For each term of the sample, how well it names the theme; and how far it is this theme's and no rival's."""
+        terms = self._collection.snapshot.vocabulary.find(sample.names)
+        counts, words = self._collection.bags.counts[theme], sample.sizes == 1
+        in_sample = np.bincount(sample.terms[words, 0], 1 + np.log(sample.uses[words]), len(terms))
+        held, others = holders(counts)[terms], int((self._languages == language).sum()) - len(theme)
+        inside, outside = held / len(theme), ((self._totals[terms] - held) / max(others, 1)).clip(0, 1)
+        contrast = np.log((inside + 0.02) / (outside + 0.02)).clip(0.01) * np.sqrt(1.001 - outside)
+        shares = self._holders[:, terms.clip(0)].toarray() / (self._sizes[:, None] + 2)
+        rival = np.delete(shares, place, axis=0).max(axis=0, initial=0)
+        scores = np.sqrt(counts.sum(axis=0)[terms] * in_sample) * contrast * (terms >= 0)
+        scores *= [1 if name[3:].isalpha() else _IDENTIFIER for name in sample.names]
+        return scores * (0.25 + sample.ending_share).clip(max=0.75), inside / (inside + rival + 1e-9)
 
 
-def _telling_terms(collection: Collection, theme: Array, totals: Array, others: int) -> dict[str, str]:
-    """Terms that are common in the theme and rare outside it, the best first, each with a word for it."""
-    counts, vocabulary = collection.bags.counts[theme], collection.snapshot.vocabulary
-    held = holders(counts)
-    present = np.flatnonzero(held)
-    inside, outside = held[present] / len(theme), (totals - held)[present] / max(others, 1)
-    scores = (
-        counts.sum(axis=0)[present] * np.log((inside + 0.02) / (outside + 0.02)) * np.sqrt(1.001 - outside.clip(0, 1))
-    )
-    best = present[np.argsort(-scores, kind="stable")[:_CANDIDATES]]
-    pairs = zip(vocabulary.terms(best), vocabulary.words(best), strict=True)
-    return {term: word for term, word in pairs if is_readable(term)}
-
-
-def _label(collection: Collection, theme: Array, terms: dict[str, str], language: str) -> str:
-    sample = map(collection.snapshot.document, theme[:: -(-len(theme) // _SAMPLE)].tolist())
-    texts = [f"{document.title}\n{document.text}" for document in sample]
-    openings = [text if len(text) <= _OPENING else text[:_OPENING].rsplit(" ", 1)[0] for text in texts]
-    phrases = Phrases(["\n".join(openings)], language)
-    numbers = {name: number for number, name in enumerate(phrases.names)}
-    parts: list[str] = []
+def _parts(phrases: Phrases, scores: Array, own_shares: Array) -> Iterator[str]:
+    """The subject, which a neighbour may share, and then what sets the theme apart."""
     taken: set[int] = set()
-    for term, word in terms.items():
-        if len(parts) < _PARTS and numbers.get(term) not in taken:
-            row = _usual_phrase(phrases, numbers[term], taken) if term in numbers else None
-            taken.update([] if row is None else phrases.terms[row, : phrases.sizes[row]].tolist())
-            parts.append(word if row is None else phrases.spelling(row))
-    return ", ".join(parts) or " ".join(texts[0][:40].split()) or "(no words)"
+    for weights in (scores * own_shares**power for power in _EXCLUSIVENESS):
+        ranked = (term for term in np.argsort(-weights, kind="stable").tolist() if weights[term] > 0)
+        term = next((t for t in ranked if not any(_are_akin(phrases.names[t], phrases.names[u]) for u in taken)), None)
+        if term is not None:
+            row = _usual_phrase(phrases, term, taken)
+            taken.update(phrases.terms[row, : phrases.sizes[row]].tolist())
+            yield phrases.spelling(row)
 
 
-def _usual_phrase(phrases: Phrases, term: int, taken: set[int]) -> int | None:
+def _are_akin(term: str, other: str) -> bool:
+    """Terms open with their language, as in "en:smoke"."""
+    shared = len(commonprefix([term, other]))
+    return term == other or shared >= max(3 + _SAME_WORD, min(len(term), len(other)) - 1)
+
+
+def _usual_phrase(phrases: Phrases, term: int, taken: set[int]) -> int:
     """The longest phrase that accounts for a good share of the term's uses."""
     rows = np.flatnonzero((phrases.terms == term).any(axis=1) & ~np.isin(phrases.terms, list(taken)).any(axis=1))
-    if not len(rows):
-        return None
     usual = rows[(phrases.uses[rows] >= max(2, 0.4 * phrases.uses[rows[0]])) | (rows == rows[0])]
     return int(usual[np.lexsort((phrases.firsts[usual], -phrases.uses[usual], -phrases.sizes[usual]))[0]])

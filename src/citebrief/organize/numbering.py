@@ -1,4 +1,4 @@
-"""Themes by the numbers that were shown for them: "3", or "3.2" within theme 3."""
+"""Themes by the numbers that the terminal showed for them: "3", or "3.2" within theme 3."""
 
 import re
 from pathlib import Path
@@ -6,48 +6,54 @@ from pathlib import Path
 import numpy as np
 
 from citebrief.errors import CitebriefError
-from citebrief.organize.bags import membership, unit
 from citebrief.organize.collection import collection_of
+from citebrief.organize.divisions import division_of, numbers_in, with_newcomers
+from citebrief.organize.kept import FILTERED, WHOLE, kept_themes
 from citebrief.organize.results import Cluster
-from citebrief.organize.themes import describe
-from citebrief.search import Searcher
-from citebrief.store.themes import recall
-from citebrief.text.ragged import Array
+from citebrief.organize.themes import cluster
+from citebrief.search import EVERYTHING, Filter, Searcher
+from citebrief.store.themes import Divisions, recall, revise
+
+
+def themes_to_show(
+    directory: Path, searcher: Searcher, k: int | None, where: Filter, within: str | None, fresh: bool
+) -> list[Cluster]:
+    """The themes of the collection, of a filter or `within` a theme. `--cluster` then means their numbers."""
+    if where == EVERYTHING:
+        if FILTERED in recall(directory):
+            revise(directory, searcher.snapshot, _whole_alone)
+        return kept_themes(directory, searcher, k, fresh).themes
+    themes, name = cluster(searcher, k, where), within or FILTERED
+    filtered = any((where.paths, where.language, where.since, where.until, where.metadata))
+    division = division_of(collection_of(searcher), themes, k, filtered)
+
+    def change(old: Divisions) -> Divisions:
+        if name in old and old[name].key == division.key:
+            return old
+        others = {n: other for n, other in old.items() if not n.startswith(f"{name}.")} if within else _whole_alone(old)
+        return others | {name: division}
+
+    revise(directory, searcher.snapshot, change)
+    return themes
 
 
 def theme_members(directory: Path, searcher: Searcher, name: str) -> list[str]:
     """The ids of a theme's documents."""
     if not re.fullmatch(r"[1-9][0-9]{0,5}(\.[1-9][0-9]{0,5})*", name):
         raise CitebriefError(f"{name!r} is not the number of a theme. `citebrief cluster` lists them.")
-    ids, inside, parent = collection_of(searcher).ids, np.ones(len(searcher.snapshot), bool), ""
+    collection, divisions = collection_of(searcher), recall(directory)
+    inside, parent = np.ones(len(searcher.snapshot), bool), ""
     for part in name.split("."):
-        themes = _themes(directory, searcher, parent, inside)
+        division = divisions.get(parent or (FILTERED if FILTERED in divisions else WHOLE))
         command = f"`citebrief cluster{f' --cluster {parent}' if parent else ''}`"
-        if themes is None:
+        if not division or not numbers_in(collection, division).any():
             raise CitebriefError(f"There is no theme {name} yet. Run {command} on the same paths first.")
+        themes = numbers_in(collection, with_newcomers(collection, division, inside))
         inside, parent = themes == int(part), f"{parent}.{part}".lstrip(".")
         if not inside.any():
-            raise CitebriefError(f"There is no theme {name}: the last that {command} showed is {themes.max()}.")
-    return [ids[number] for number in np.flatnonzero(inside).tolist()]
+            raise CitebriefError(f"There is no theme {name}. {command} lists those that there are.")
+    return [collection.ids[number] for number in np.flatnonzero(inside).tolist()]
 
 
-def shown_themes(directory: Path, searcher: Searcher) -> list[Cluster]:
-    """The themes that were last shown for the whole collection, if any were."""
-    found = recall(directory, searcher.snapshot, "")
-    themes = None if not found or found[1] else _themes(directory, searcher, "", np.ones(len(found[0]), bool))
-    return [] if themes is None else describe(collection_of(searcher), np.flatnonzero(themes), themes[themes > 0])
-
-
-def _themes(directory: Path, searcher: Searcher, name: str, inside: Array) -> Array | None:
-    """The theme of each document, or 0. One that has come or changed since joins the theme most like it, or a last."""
-    found = recall(directory, searcher.snapshot, name)
-    if not found or not found[0].any():
-        return None
-    themes, filtered = found
-    new = np.flatnonzero(inside & (themes == 0))
-    if len(new) and not filtered:
-        collection = collection_of(searcher)
-        terms = collection.weighed(collection.bags)
-        likeness = (terms[new] @ unit(membership(themes - 1, themes.max()) @ terms).T).toarray()
-        themes[new] = np.where(likeness.any(axis=1), likeness.argmax(axis=1), themes.max()) + 1
-    return themes
+def _whole_alone(divisions: Divisions) -> Divisions:
+    return {name: division for name, division in divisions.items() if name == WHOLE}

@@ -37,6 +37,10 @@ class Phrases:
         self._text = "".join([f"{text}\n" for text in texts])
         self.names, terms, starts, ends, joined = _readable_words(self._text, language)
         owners = offsets_of([len(text) + 1 for text in texts]).searchsorted(starts, "right") - 1
+        # How often each term ends a phrase, as a noun does and an adjective does not.
+        self.ending_share = np.bincount(terms, ~joined, len(self.names)) / np.bincount(
+            terms, None, len(self.names)
+        ).clip(1)
         firsts, kinds = np.arange(len(terms)), owners
         places, uses = [], []
         for extra in range(LONGEST):

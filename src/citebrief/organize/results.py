@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Cluster:
-    """A theme. They are numbered from 1, the largest first."""
+    """A theme. They are numbered from 1, the largest first when they are found."""
 
     number: int
     label: str

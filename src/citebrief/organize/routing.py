@@ -28,7 +28,7 @@ _BATCH = 2000
 Examples = Mapping[str, Iterable[str | Document]]
 
 
-class Scorer(Protocol):
+class LabelScorer(Protocol):
     def scores(self, bags: Bags) -> Array:
         """A probability for each document and label."""
 
@@ -36,7 +36,7 @@ class Scorer(Protocol):
 class Router:
     """`accuracy` is None where there was nothing to hold out: for profiles, or one example a label."""
 
-    def __init__(self, labels: Sequence[str], scorer: Scorer, threshold: float, accuracy: Accuracy | None) -> None:
+    def __init__(self, labels: Sequence[str], scorer: LabelScorer, threshold: float, accuracy: Accuracy | None) -> None:
         self.labels, self.threshold, self.accuracy, self._scorer = tuple(labels), threshold, accuracy, scorer
 
     def route(self, documents: Iterable[Document]) -> list[list[Route]]:

@@ -11,7 +11,6 @@ from citebrief.organize.collection import collection_of
 from citebrief.organize.phrases import LONGEST, Phrases
 from citebrief.organize.profiles import Profiles
 from citebrief.search import Searcher
-from citebrief.text.context import without_column_names
 from citebrief.text.ragged import Array, find_sorted, row_numbers, runs
 
 _OPENING = 20_000  # characters in which phrases are looked for
@@ -47,9 +46,8 @@ class Tagger:
         for language in np.unique(languages).tolist():
             members = numbers[languages == language]
             documents = map(self._collection.snapshot.document, members.tolist())
-            phrases = Phrases(
-                [f"{d.title}\n{without_column_names(d)[:_OPENING]}" for d in documents], language.decode()
-            )
+            texts = [self._collection.boilerplate.own_text(document, _OPENING) for document in documents]
+            phrases = Phrases(texts, language.decode())
             for number, rows in zip(members.tolist(), self._choose(members, phrases, k), strict=True):
                 found[number] = [phrases.spelling(row) for row in rows]
         return [found[number] for number in numbers.tolist()]

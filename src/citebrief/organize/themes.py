@@ -1,12 +1,14 @@
 """A collection, divided into labelled themes."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from citebrief.errors import CitebriefError
 from citebrief.organize.bags import Bags, membership
 from citebrief.organize.collection import Collection, collection_of
 from citebrief.organize.embedding import LANDMARKS, DocumentEmbedding
-from citebrief.organize.labels import label_themes
+from citebrief.organize.labels import Labeller
 from citebrief.organize.partition import choose_k, find_centres, refine
 from citebrief.organize.results import Cluster
 from citebrief.search import EVERYTHING, Filter, Searcher
@@ -33,11 +35,11 @@ def cluster(searcher: Searcher, k: int | None = None, where: Filter = EVERYTHING
     groups = _divide(collection.embedding(distinct), collection.bags[distinct], k)[stand_ins]
     sizes = np.bincount(groups[groups >= 0])
     ranks = np.append(np.argsort(-sizes, kind="stable").argsort(), np.count_nonzero(sizes))
-    return describe(collection, numbers, ranks[groups] + 1)
+    return describe(collection, numbers, ranks[groups] + 1, {})
 
 
-def describe(collection: Collection, numbers: Array, themes: Array) -> list[Cluster]:
-    """The themes that these documents make, given the number of the theme of each."""
+def describe(collection: Collection, numbers: Array, themes: Array, labels: Mapping[str, str]) -> list[Cluster]:
+    """The themes that these documents make, given the number of the theme of each, and any labels that are settled."""
     distinct, stand_ins = collection.distinct(numbers)
     vectors = collection.embedding(distinct).own.vectors[stand_ins]
     present, groups = np.unique(themes, return_inverse=True)
@@ -46,11 +48,12 @@ def describe(collection: Collection, numbers: Array, themes: Array) -> list[Clus
     ids = np.array(collection.ids, object)[numbers]
     order = np.lexsort((ids.argsort().argsort(), -typicality, groups))
     members = np.split(order, np.bincount(groups).cumsum()[:-1])
-    labels = label_themes(collection, [numbers[rows] for rows in members])
+    labeller = Labeller(collection, [numbers[rows] for rows in members])
     clusters = []
-    for number, label, rows in zip(present.tolist(), labels, members, strict=True):
+    for place, (number, rows) in enumerate(zip(present.tolist(), members, strict=True)):
         originals = rows[np.sort(np.unique(stand_ins[rows], return_index=True)[1])[:_TYPICAL]]
-        label = LEFT_OVER if len(present) > 1 and not vectors[rows].any() else label
+        is_left_over = len(present) > 1 and not vectors[rows].any()
+        label = labels.get(str(number)) or (LEFT_OVER if is_left_over else labeller.label(place))
         clusters.append(Cluster(number, label, tuple(ids[rows]), len(rows) / len(numbers), tuple(ids[originals])))
     return clusters
 

@@ -1,48 +1,63 @@
-"""The theme numbers that a user last saw, kept with the index so that `--cluster 3` means that theme.
+"""The themes that are kept with an index, so that "theme 3" goes on meaning one subject.
 
-A document is known only by a hash of its id and text, which goes when it does. The file is two lines of JSON: a
-header, and the divisions. The division named "" is the collection's; the one named "3" is of theme 3.
+A document is known only by a hash of its id and text, which goes when it does, together with its theme's label. The
+file is two lines of JSON: a header, and the divisions by name.
 """
 
 import contextlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypedDict
 
 import numpy as np
 
 from citebrief.errors import CitebriefError
+from citebrief.progress import Progress, silent
 from citebrief.store.directory import THEMES, replace_file, writer_lock
+from citebrief.store.manifest import read_manifest
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.ragged import Array
 
 FORMAT = 1
 
 
-class Division(TypedDict):
+@dataclass(frozen=True)
+class Division:
+    """Documents divided into numbered themes."""
+
     filtered: bool  # if so, nothing says whether a new document belongs in it
-    themes: dict[str, int]  # of each document
+    themes: Mapping[str, int]  # of each document that they were found from
+    joined: Mapping[str, int] = field(default_factory=dict)  # of each that came or changed since
+    labels: Mapping[str, str] = field(default_factory=dict)  # by the theme's number
+    size: int = 0  # bytes of the text that they were found from
+    k: int | None = None  # how many were asked for
+    left_over: int = 0  # the number for documents that are like none of the themes
+    key: str = ""  # tells these themes from earlier and later ones
 
 
-def remember(directory: Path, snapshot: Snapshot, name: str, themes: Sequence[Sequence[str]], filtered: bool) -> None:
-    """Themes are lists of ids. Divisions of the themes that these replace are forgotten."""
-    marks = _marks(snapshot)
-    numbered = {marks[row]: number for number, ids in enumerate(themes, 1) for row in snapshot.find(ids).tolist()}
-    division = Division(filtered=filtered, themes=numbered)
-    with writer_lock(directory):
-        divisions = _read(directory)
-        if divisions.get(name) != division:
-            kept = {other: old for other, old in divisions.items() if name and not other.startswith(f"{name}.")}
-            _write(directory, snapshot, kept | {name: division})
+Divisions = dict[str, Division]
 
 
-def recall(directory: Path, snapshot: Snapshot, name: str) -> tuple[Array, bool] | None:
-    """The theme of each document or 0, and whether a filter chose the documents."""
-    division = _read(directory).get(name)
-    if not division or not division["themes"]:
-        return None
-    return np.array([division["themes"].get(mark, 0) for mark in _marks(snapshot)], int), division["filtered"]
+def recall(directory: Path) -> Divisions:
+    """Nothing, if the file is missing or damaged: themes can be found again."""
+    with contextlib.suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        header, divisions = map(json.loads, (directory / THEMES).read_bytes().splitlines())
+        if header["format"] > FORMAT:
+            raise CitebriefError(f"A newer citebrief wrote {directory / THEMES}. Upgrade, or delete that file.")
+        return {name: Division(**fields) for name, fields in divisions.items()}
+    return {}
+
+
+def revise(
+    directory: Path, snapshot: Snapshot, change: Callable[[Divisions], Divisions], progress: Progress = silent
+) -> None:
+    """A snapshot that has been replaced or forgotten writes nothing, since it may hold files that are now deleted."""
+    if read_manifest(directory) == snapshot.manifest:
+        with writer_lock(directory, progress):
+            if read_manifest(directory) == snapshot.manifest:
+                divisions = {name: vars(division) for name, division in change(recall(directory)).items()}
+                replace_file(directory / THEMES, b"\n".join([_header(snapshot), json.dumps(divisions).encode()]))
 
 
 def prune(directory: Path, snapshot: Snapshot) -> None:
@@ -53,11 +68,16 @@ def prune(directory: Path, snapshot: Snapshot) -> None:
                 return
     except FileNotFoundError:
         return
-    with writer_lock(directory):
-        alive, divisions = set(_marks(snapshot)), _read(directory)
-        for division in divisions.values():
-            division["themes"] = {mark: number for mark, number in division["themes"].items() if mark in alive}
-        _write(directory, snapshot, divisions)
+    alive = set(written_marks(snapshot))
+    revise(directory, snapshot, lambda divisions: {name: only(old, alive) for name, old in divisions.items()})
+
+
+def only(division: Division, alive: set[str]) -> Division:
+    """Without the other documents, and without the labels that their words may be in."""
+    themes, joined = ({m: n for m, n in part.items() if m in alive} for part in (division.themes, division.joined))
+    bereft = {str(number) for mark, number in {**division.themes, **division.joined}.items() if mark not in alive}
+    labels = {number: label for number, label in division.labels.items() if number not in bereft}
+    return replace(division, themes=themes, joined=joined, labels=labels)
 
 
 def marks_of(snapshot: Snapshot) -> Array:
@@ -66,23 +86,9 @@ def marks_of(snapshot: Snapshot) -> Array:
     return marks
 
 
-def _marks(snapshot: Snapshot) -> list[str]:
+def written_marks(snapshot: Snapshot) -> list[str]:
     return [f"{mark:x}" for mark in marks_of(snapshot).tolist()]
 
 
 def _header(snapshot: Snapshot) -> bytes:
     return json.dumps({"format": FORMAT, "segments": snapshot.manifest.segments}).encode()
-
-
-def _read(directory: Path) -> dict[str, Division]:
-    """Nothing, if the file is missing or damaged: themes can be found again."""
-    with contextlib.suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-        header, divisions = map(json.loads, (directory / THEMES).read_bytes().splitlines())
-        if header["format"] > FORMAT:
-            raise CitebriefError(f"A newer citebrief wrote {directory / THEMES}. Upgrade, or delete that file.")
-        return {name: Division(filtered=old["filtered"], themes=old["themes"]) for name, old in divisions.items()}
-    return {}
-
-
-def _write(directory: Path, snapshot: Snapshot, divisions: dict[str, Division]) -> None:
-    replace_file(directory / THEMES, b"\n".join([_header(snapshot), json.dumps(divisions).encode()]))
