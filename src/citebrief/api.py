@@ -161,11 +161,11 @@ class Index:
 
         return Tagger(self.searcher)
 
-    def cluster(self, k: int | None = None, *, where: Filter = EVERYTHING) -> list[Cluster]:
-        """The themes, the largest first: k of them, or as many as fit best."""
-        from citebrief.organize import cluster
+    def cluster(self, k: int | None = None, *, where: Filter = EVERYTHING, fresh: bool = False) -> list[Cluster]:
+        """The themes: those kept with the index, or k of them, or a filter's. `fresh` finds new ones to keep."""
+        from citebrief.organize.kept import themes_of
 
-        return cluster(self.searcher, k, where)
+        return themes_of(self.directory, self.searcher, k, where, fresh)
 
     def map(self, clusters: Sequence[Cluster] | None = None, labels_only: bool = False) -> str:
         """A self-contained HTML page. It holds the documents' text, unless `labels_only` is set."""
