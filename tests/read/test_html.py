@@ -130,3 +130,13 @@ def test_a_chapter_has_the_styles_that_it_links(tmp_path):
         ("heading", 2, "Years"),
         ("item", 1, "1982"),
     ]
+
+
+def test_a_blank_line_after_a_bold_one_is_nothing(tmp_path):
+    page = "<summary><b>Fees</b><br><br>They are due in May.</summary>"
+    assert paragraphs(tmp_path, "a.html", page) == ["Fees", "They are due in May."]
+
+
+def test_a_table_of_contents_goes_with_its_label(tmp_path):
+    contents = "<p><b>Table of Contents</b><dl class=toc><dt><a href=a>1. Tides</a></dl>"
+    assert paragraphs(tmp_path, "a.html", f"<h1>Sea</h1>{contents}<p>It is salty.") == ["Sea", "It is salty."]

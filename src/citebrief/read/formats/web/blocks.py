@@ -12,6 +12,7 @@ from citebrief.read.formats.web.boilerplate import Counts
 from citebrief.read.formats.web.lists import Numbering
 from citebrief.read.formats.web.styles import Stylesheet
 from citebrief.read.formats.web.tables import Rows
+from citebrief.read.structure import CONTENTS
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ol", "ul", "dl"})
@@ -19,7 +20,7 @@ BLOCKS = (HEADINGS | LISTS).union(
     "address article aside blockquote body caption center dd details div dt fieldset figcaption figure footer form "  # noqa: SIM905
     "header hr legend li main p pre section summary table td text th thead title tr".split()
 )
-CONTENT = ("article", "main", "section", "blockquote")
+CONTENT_TAGS = ("article", "main", "section", "blockquote")
 DATE_NAMES = frozenset({"article:published_time", "datepublished", "date", "dc.date", "dcterms.date", "citation_date"})
 
 
@@ -195,8 +196,10 @@ class Blocks:
     def _drop_if_menu(self, element: _Element) -> None:
         characters, linked, links = element.counts
         counts = Counts(self._characters - characters, self._linked - linked, self._links - links)
-        if boilerplate.is_menu(element.tag, element.names, counts, any(self._inside[tag] for tag in CONTENT)):
+        if boilerplate.is_menu(element.tag, element.names, counts, any(self._inside[tag] for tag in CONTENT_TAGS)):
             self._take(element.pieces)
+            if self.pieces and self.pieces[-1].text.lower() in CONTENTS:
+                self.pieces.pop()
             self._characters, self._linked, self._links = element.counts
 
     def _take(self, start: int) -> list[Piece]:

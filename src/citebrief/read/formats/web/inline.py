@@ -83,7 +83,7 @@ class Inline:
         self._taken += 1 << 32  # past every element that is still open
         if not bold.strip("\0 \n"):
             return text, set()
-        return text, {squeeze(line) for line in (bold, *bold.replace("\n", BREAK).split(BREAK))}
+        return text, {squeeze(line) for line in (bold, *bold.replace("\n", BREAK).split(BREAK))} - {""}
 
     def _cut(self, start: int) -> str:
         start = max(start - self._taken, 0)
