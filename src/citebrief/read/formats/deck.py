@@ -8,7 +8,7 @@ from citebrief.read import structure
 from citebrief.read.clean import in_short, one_line
 from citebrief.read.draft import LONGEST_HEADING, Draft, Piece
 from citebrief.read.formats import typeset
-from citebrief.read.formats.typeset import Flow
+from citebrief.read.formats.flow import Flow
 from citebrief.read.model import Found
 from citebrief.read.wrapping import ends_sentence
 

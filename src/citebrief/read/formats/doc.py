@@ -5,27 +5,28 @@ from collections.abc import Iterator
 from itertools import pairwise
 from struct import unpack_from
 
-from citebrief.read.formats import typeset, word_numbering
+from citebrief.read.formats import prose, typeset, word_numbering
 from citebrief.read.formats.doc_file import (
     CELLS,
     COMMENTERS,
     FONT,
     HEADERS,
     OPTIONS,
+    SECTIONS,
     Settings,
     WordFile,
     counted_text,
     number,
 )
 from citebrief.read.formats.fields import Fields
+from citebrief.read.formats.flow import Flow, Paragraph
 from citebrief.read.formats.runs import Look, Run, box
 from citebrief.read.formats.story import CellRule, Story
-from citebrief.read.formats.typeset import Flow, Paragraph
-from citebrief.read.formats.word_styles import BODY_TEXT, Format, with_name
+from citebrief.read.formats.word_styles import BODY_TEXT, Format, shift_of, with_name
 from citebrief.read.model import Found
 
 DELETED, FORM_DATA, BOLD, STRUCK, TWICE_STRUCK, HIDDEN, SHIFT = 0x0800, 0x6A03, 0x0835, 0x0837, 0x2A53, 0x083C, 0x2A48
-CHARACTER_STYLE, SYMBOL, OUTLINE_LEVEL, LIST, LIST_LEVEL = 0x4A30, 0x6A09, 0x2640, 0x460B, 0x260A
+HEIGHT, CHARACTER_STYLE, SYMBOL, OUTLINE_LEVEL, LIST, LIST_LEVEL = 0x4845, 0x4A30, 0x6A09, 0x2640, 0x460B, 0x260A
 IN_TABLE, TABLE_DEPTH, ENDS_ROW, ENDS_INNER_CELL, ENDS_INNER_ROW, IS_HEADER = (
     0x2416,
     0x6649,
@@ -39,7 +40,7 @@ NOTES = {
     "endnotes": (46, 2),
     "comments": (4, 30),
 }  # the table of their marks, and its entries' size
-CHARACTERS = {"\t": "\t", "\x0b": "\n", "\x0e": "\n", "\x1e": "-"}
+CHARACTERS = {"\t": "\t", "\x0b": "\n", "\f": "\n", "\x0e": "\n", "\x01": " ", "\x1e": "-"}
 CONTROL = re.compile(r"([\x00-\x1f])")
 UNDEFINED = 25  # a form field's result, where its default holds
 Stretch = tuple[int, str, Settings]
@@ -49,7 +50,7 @@ def read(doc_id: str, file: WordFile) -> Found:
     """One document. Its text boxes come last."""
     walk = _Walk(file)
     body = walk.flow(file.stories["body"]) + walk.flow(file.stories["boxes"])
-    yield from typeset.read(doc_id, body, walk.margins(), "", "", walk.has_hidden_text)
+    yield from prose.read(doc_id, body, walk.margins(), "", "", walk.has_hidden_text)
 
 
 class _Walk:
@@ -58,7 +59,7 @@ class _Walk:
         self._file, self._lists, self._styles = file, file.lists(), list(file.styles())
         self._formats: dict[int, Format] = {}
         self._notes: dict[int, tuple[range, str | None]] = {}  # by the position of the mark
-        self._in_margin = False
+        self._in_margin, self._section_ends = False, set(file.entries(SECTIONS, 12)[0])
         names, commenters, position = file.table(COMMENTERS), [], 0
         while position < len(names):
             name, position = counted_text(names, position)
@@ -108,7 +109,7 @@ class _Walk:
             for part in filter(None, CONTROL.split(text)):
                 stretches.append((position, part, settings))
                 position += len(part.encode("utf-16-le")) // 2
-                if part in ("\r", "\a", "\f"):
+                if part in ("\r", "\a") or (part == "\f" and position in self._section_ends):
                     yield stretches, stored
                     stretches = []
         if stretches:
@@ -171,11 +172,12 @@ class _Walk:
             value = number(settings.get(code, b"\x80"))
             return bool(value & 1) != (inherited and value >= 0x80)
 
+        shift = {1: 1, 2: -1}.get(number(settings[SHIFT]), 0) if SHIFT in settings else look.shift
         return Look(
             switch(BOLD, look.bold),
             switch(STRUCK, look.struck) or switch(TWICE_STRUCK, False),
             switch(HIDDEN, look.hidden),
-            {1: 1, 2: -1}.get(number(settings[SHIFT]), 0) if SHIFT in settings else look.shift,
+            shift or shift_of(int.from_bytes(settings.get(HEIGHT, b""), "little", signed=True)),
             self._file.font(settings[FONT]) if FONT in settings else look.font,
         )
 

@@ -6,17 +6,17 @@ General converters drop non-breaking hyphens and flatten exponents, which turns 
 from collections.abc import Iterator
 
 from citebrief.documents import Document, Skipped
-from citebrief.read.formats import drawing, equations, typeset, word_numbering
+from citebrief.read.formats import drawing, equations, prose, typeset, word_numbering
 from citebrief.read.formats.fields import Fields
+from citebrief.read.formats.flow import PAGE_NUMBER, Box, Flow, Grid, Paragraph
 from citebrief.read.formats.package import Element, Package, attribute, integer, is_on, local_name
 from citebrief.read.formats.runs import Look, Run, box
-from citebrief.read.formats.typeset import PAGE_NUMBER, Box, Flow, Grid, Paragraph
 from citebrief.read.formats.word_styles import Styles
 from citebrief.read.model import Content, Found
 from citebrief.read.readers import read_content, suffix_of
 
 UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr", "tcPr", "rt"})
-CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "object": " "}
 NOTES = ("footnote", "endnote", "comment")
 
 
@@ -29,7 +29,7 @@ def read(content: Content) -> Found:
     body = walk.flow(root)
     margins = walk.margins(root)
     is_blank = True
-    for found in typeset.read(content.id, body, margins, title, date, walk.has_hidden_text):
+    for found in prose.read(content.id, body, margins, title, date, walk.has_hidden_text):
         is_blank &= not isinstance(found, Document) or all(block.kind == "note" for block in found.blocks)
         yield found
     for number, part in enumerate(package.related(main, "image") if is_blank else [], 1):
@@ -114,6 +114,8 @@ class _Walk:
                 return Run(element.text or "", look)
             case "sym":
                 return Run(chr(int(attribute(element, "char"), 16)), look._replace(font=attribute(element, "font")))
+            case "textpath":  # a watermark
+                return Run(f" {attribute(element, 'string')} ")
             case "oMath" | "oMathPara":
                 return Run(equations.from_office(element), look._replace(font=""), is_equation=True)
             case "sdt" if (control := element.find("{*}sdtPr/{*}checkbox")) is not None:

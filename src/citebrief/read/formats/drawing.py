@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from citebrief.read.formats import charts, equations, symbol_fonts
+from citebrief.read.formats.flow import PAGE_NUMBER, Box, Flow, Grid, Paragraph
 from citebrief.read.formats.numbering import bullet_label, numeral
 from citebrief.read.formats.package import Element, Package, attribute, integer, local_name
 from citebrief.read.formats.runs import Look, Run
-from citebrief.read.formats.typeset import PAGE_NUMBER, Box, Flow, Grid, Paragraph
 
 TRUE = ("1", "true")
 FORMS = {"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}

@@ -3,7 +3,7 @@
 import re
 
 from citebrief.read import marks
-from citebrief.read.formats.package import Element, attribute, local_name
+from citebrief.read.formats.package import Element, attribute, is_on, local_name
 
 _ONE_TERM = re.compile(r"[\d.,]+|[^\W\d]+|\([^()]*\)")
 
@@ -11,6 +11,8 @@ _ONE_TERM = re.compile(r"[\d.,]+|[^\W\d]+|\([^()]*\)")
 def from_office(element: Element | None) -> str:
     """Office Math, as Word and PowerPoint write it."""
     if element is None or (name := local_name(element)).endswith("Pr") or name == "del":
+        return ""
+    if any(map(is_on, (element.find(f"{{*}}rPr/{{*}}{kind}") for kind in ("strike", "dstrike", "vanish")))):
         return ""
     if name == "t":
         return element.text or ""

@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 
+from citebrief.read.formats.flow import PAGE_NUMBER
 from citebrief.read.formats.runs import Run
-from citebrief.read.formats.typeset import PAGE_NUMBER, is_page_field
 
 
 @dataclass
 class _Field:
     instruction: str = ""
     is_shown: bool = False
+
+
+def is_page_field(instruction: str) -> bool:
+    """Whether one of Word's fields gives the page's number, or the number of pages."""
+    return instruction.strip().upper().partition(" ")[0] in ("PAGE", "NUMPAGES", "SECTIONPAGES")
 
 
 class Fields:

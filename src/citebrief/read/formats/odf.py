@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from citebrief.read.formats import deck, equations, typeset
+from citebrief.read.formats import deck, equations, prose, typeset
 from citebrief.read.formats.deck import Slide
+from citebrief.read.formats.flow import PAGE_NUMBER, Box, Flow, Grid, Paragraph
 from citebrief.read.formats.numbering import Series
 from citebrief.read.formats.odf_styles import OUTLINE, Styles
 from citebrief.read.formats.package import Element, Package, attribute, integer, local_name, resolve
 from citebrief.read.formats.runs import Look, Run, box
-from citebrief.read.formats.typeset import PAGE_NUMBER, Box, Flow, Grid, Paragraph
 from citebrief.read.model import LOCKED, Content, Found, UnreadableError
 from citebrief.read.tables.model import WIDEST_SPAN
 
@@ -36,7 +36,7 @@ def read(content: Content) -> Found:
     margins = [
         part for page in _used_pages(root, shared) for part in _Walk(package, page, Styles(shared)).margins(page)
     ]
-    yield from typeset.read(content.id, body, margins, *package.properties(), walk.has_hidden_text)
+    yield from prose.read(content.id, body, margins, *package.properties(), walk.has_hidden_text)
 
 
 def _used_pages(root: Element, shared: list[Element]) -> list[Element]:
@@ -121,10 +121,12 @@ class _Walk:
     def _series(self, element: Element) -> Series:
         first = next(element.iter("{*}p", "{*}h"), None)
         name = attribute(element, "style-name") or self._styles.paragraph(attribute(first, "style-name")).list_id
+        name = "" if name == OUTLINE else name
         goes_on = attribute(element, "continue-numbering") == "true"
-        counts = self._counts.get(attribute(element, "continue-list") or name * goes_on or "no list", {})
+        earlier = attribute(element, "continue-list") or name * goes_on
+        counts = self._counts.get(earlier, {}) if earlier else {}
         self._counts[attribute(element, "id")] = self._counts[name] = counts
-        return Series(self._styles.levels("" if name == OUTLINE else name), counts, {})
+        return Series(self._styles.levels(name), counts, {})
 
     def _list(self, element: Element, series: Series, index: int) -> Flow:
         found: Flow = []

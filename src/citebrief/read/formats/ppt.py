@@ -8,8 +8,8 @@ from typing import NamedTuple
 from citebrief.read.formats import symbol_fonts, typeset
 from citebrief.read.formats.deck import Slide
 from citebrief.read.formats.doc_file import number
+from citebrief.read.formats.flow import Box, Flow, Grid, Paragraph
 from citebrief.read.formats.runs import Look, Run
-from citebrief.read.formats.typeset import Box, Flow, Grid, Paragraph
 from citebrief.read.model import LOCKED, UnreadableError
 
 SLIDE, SLIDE_ENTRY, SHOW, PLACEHOLDER, FONT, SLIDE_LIST = 1007, 1011, 1017, 3011, 4023, 4080
@@ -58,7 +58,8 @@ def slides(stream: bytes, user: bytes) -> Iterator[Slide]:
         listing, position = _record(stream, directory).body, 0
         while position < len(listing):
             count, first = divmod(number(listing, position, 4), 1 << 20)
-            places = dict(enumerate(unpack_from(f"<{count}I", listing, position + 4), first)) | places
+            for key, place in enumerate(unpack_from(f"<{count}I", listing, position + 4), first):
+                places.setdefault(key, place)
             position += 4 + 4 * count
         edits += [earlier] if earlier and earlier not in edits else []
     document = _record(stream, places[number(stream, edits[0] + 24, 4)])

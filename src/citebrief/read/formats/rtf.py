@@ -8,14 +8,15 @@ from lxml import etree
 
 from citebrief.documents import Skipped
 from citebrief.read.clean import real_title
-from citebrief.read.formats import equations, typeset
+from citebrief.read.formats import equations, prose, typeset
+from citebrief.read.formats.fields import is_page_field
+from citebrief.read.formats.flow import PAGE_NUMBER, Flow, Paragraph
 from citebrief.read.formats.numbering import bullet_label
 from citebrief.read.formats.package import Element
-from citebrief.read.formats.rtf_syntax import Group, Word, parse
+from citebrief.read.formats.rtf_syntax import Group, Word, fonts, parse
 from citebrief.read.formats.runs import Look, Run, box, text_of
 from citebrief.read.formats.story import CellRule, Story
-from citebrief.read.formats.typeset import PAGE_NUMBER, Flow, Paragraph
-from citebrief.read.formats.word_styles import BODY_TEXT, Format, with_name
+from citebrief.read.formats.word_styles import BODY_TEXT, Format, shift_of, with_name
 from citebrief.read.model import CUT_SHORT, Content, Found
 
 UNREAD = frozenset(
@@ -28,9 +29,6 @@ CHARACTERS = {"tab": "\t", "line": "\n", "~": " ", "_": "-", "emdash": "—", "e
 CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "chpgn": PAGE_NUMBER}
 CHARACTERS |= dict.fromkeys(("emspace", "enspace", "qmspace", "page", "column", "pmartabql", "pmartabqc"), " ")
 CHARACTERS |= dict.fromkeys(("pmartabqr", "pindtabql", "pindtabqc", "pindtabqr"), " ")
-CODE_PAGES = {2: "latin-1", 77: "mac-roman", 128: "cp932", 129: "cp949", 130: "johab", 134: "gbk", 136: "cp950"}
-CODE_PAGES |= {161: "cp1253", 162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257"}
-CODE_PAGES |= {204: "cp1251", 222: "cp874", 238: "cp1250", 254: "cp437", 255: "cp850"}
 FILE_PAGES = {"mac": "mac-roman", "pc": "cp437", "pca": "cp850"}
 SHIFTS = {"super": 1, "sub": -1, "nosupersub": 0}
 UNDEFINED = 25  # a form field's result, where its default holds
@@ -41,7 +39,7 @@ def read(content: Content) -> Found:
     root, is_complete = parse(content.data)
     walk = _Walk()
     body = walk.story(root, _State())
-    yield from typeset.read(content.id, body, walk.margins, real_title(walk.title), "", walk.has_hidden_text)
+    yield from prose.read(content.id, body, walk.margins, real_title(walk.title), "", walk.has_hidden_text)
     if not is_complete:
         yield Skipped(content.id, CUT_SHORT)
 
@@ -123,7 +121,7 @@ class _Walk:
         paragraph, is_seen = self._page.paragraph, not (state.is_deleted or state.look.hidden or state.look.struck)
         match group.name:
             case "fonttbl":
-                self._read_fonts(group)
+                self._fonts = fonts(group)
             case "stylesheet":
                 self._read_styles(group)
             case "info":
@@ -221,7 +219,7 @@ class _Walk:
             case "super" | "sub" | "nosupersub":
                 state.look = state.look._replace(shift=SHIFTS[name] * bool(number))
             case "up" | "dn":
-                state.look = state.look._replace(shift=(number > 0) * (1 if name == "up" else -1))
+                state.look = state.look._replace(shift=shift_of(number if name == "up" else -number))
 
     def _end_paragraph(self, state: _State) -> None:
         page, paragraph, style = self._page, self._page.paragraph, state.style
@@ -234,11 +232,14 @@ class _Walk:
     def _field(self, group: Group, state: _State) -> None:
         instruction = "".join(self._text(found, state) for found in group.find("fldinst")).strip()
         form = {
-            name: n for found in group.find("formfield") for part in _groups(found) for name, n in part.words().items()
+            name: n
+            for found in group.find("formfield")
+            for part in (found, *found.groups())
+            for name, n in part.words().items()
         }
         result = form.get("ffdefres", 0) if form.get("ffres", UNDEFINED) == UNDEFINED else form["ffres"]
         kind, *arguments = instruction.split() or [""]
-        if typeset.is_page_field(instruction):
+        if is_page_field(instruction):
             self._add(PAGE_NUMBER, state)
         elif kind == "FORMCHECKBOX" and form:
             self._add(box(bool(result), state.look).text, state)
@@ -255,26 +256,14 @@ class _Walk:
         element = etree.Element(group.name.removeprefix("m") or "group")
         if group.name == "mr" or Word("mr") in group:
             element.tag, element.text = "t", self._text(group, state)
-        elif len(_groups(group)) == 1:
+        elif not group.groups():
             element.set("val", self._text(group, state))
         else:
-            element.extend(self._equation(inner, state) for inner in _groups(group)[1:])
+            element.extend(self._equation(inner, state) for inner in group.groups())
         return element
 
-    def _read_fonts(self, table: Group) -> None:
-        for group in _groups(table):
-            number, encoding = 0, ""
-            for token in group:
-                if isinstance(token, bytes) and (name := token.decode("latin-1").strip("; ")):
-                    self._fonts[number] = name, encoding
-                elif isinstance(token, Word) and token.name == "f":
-                    number, encoding = token.number, ""
-                elif isinstance(token, Word) and token.name == "fcharset":
-                    encoding = CODE_PAGES.get(token.number, "")
-                    self._fonts[number] = "", encoding
-
     def _read_styles(self, sheet: Group) -> None:
-        for group in _groups(sheet)[1:]:
+        for group in sheet.groups():
             if not group.is_optional and "s" in (words := group.words()):
                 state = _State(style=self._styles.get(words.get("sbasedon", -1), Format()))
                 for token in group:
@@ -282,8 +271,3 @@ class _Walk:
                         self._word(token, state)
                 name = self._text(group, _State()).partition(";")[0].partition(",")[0].strip()
                 self._styles[words["s"]] = with_name(state.style._replace(look=state.look), name)
-
-
-def _groups(group: Group) -> list[Group]:
-    """A group, then those directly inside it."""
-    return [group, *(token for token in group if isinstance(token, Group))]

@@ -1,4 +1,4 @@
-"""RTF as a tree of groups, control words and bytes of text."""
+"""RTF as a tree of groups, control words and bytes of text, and the fonts that say what the bytes mean."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,9 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)")
+CODE_PAGES = {2: "latin-1", 77: "mac-roman", 128: "cp932", 129: "cp949", 130: "johab", 134: "gbk", 136: "cp950"}
+CODE_PAGES |= {161: "cp1253", 162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257"}
+CODE_PAGES |= {204: "cp1251", 222: "cp874", 238: "cp1250", 254: "cp437", 255: "cp850"}
 
 
 class Word(NamedTuple):
@@ -29,6 +32,9 @@ class Group(list["Group | Word | bytes"]):
     def is_optional(self) -> bool:
         """Whether a reader that does not know its name is to pass over it."""
         return self[:1] == [Word("*")]
+
+    def groups(self) -> list["Group"]:
+        return [token for token in self if isinstance(token, Group)]
 
     def words(self) -> dict[str, int]:
         return dict(token for token in self if isinstance(token, Word))
@@ -60,3 +66,19 @@ def parse(data: bytes) -> tuple[Group, bool]:
             case "word" | "number":
                 groups[-1].append(Word(token["word"].decode(), int(token["number"] or 1)))
     return groups[0], len(groups) == 1
+
+
+def fonts(table: Group) -> dict[int, tuple[str, str]]:
+    """Each font's name and, unless it is that of the file, its encoding."""
+    found = {}
+    for group in (table, *table.groups()):
+        number, encoding = 0, ""
+        for token in group:
+            if isinstance(token, bytes) and (name := token.decode("latin-1").strip("; ")):
+                found[number] = name, encoding
+            elif isinstance(token, Word) and token.name == "f":
+                number, encoding = token.number, ""
+            elif isinstance(token, Word) and token.name == "fcharset":
+                encoding = CODE_PAGES.get(token.number, "")
+                found[number] = "", encoding
+    return found

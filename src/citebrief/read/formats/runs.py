@@ -8,6 +8,7 @@ from typing import NamedTuple
 from citebrief.read import marks
 from citebrief.read.formats import symbol_fonts
 
+_SMALL_PRINT_WORDS = 8  # so many are raised to make them small, and are no exponent
 _FIXED_WIDTH = re.compile(r"courier|consol|menlo|monaco|mono\b|monospace|\bcode\b|typewriter", re.IGNORECASE)
 
 
@@ -40,7 +41,9 @@ def text_of(runs: Iterable[Run]) -> str:
     seen = (run for run in runs if run.text and not (run.look.struck or run.look.hidden))
     for (shift, is_equation), group in groupby(seen, lambda run: (run.look.shift, run.is_equation)):
         text = "".join(symbol_fonts.shown(run.text, run.look.font) for run in group)
-        if shift:
+        if shift and text.strip().count(" ") >= _SMALL_PRINT_WORDS:
+            text = f" {text} "
+        elif shift:
             text = "\n".join(map(marks.raised if shift > 0 else marks.lowered, text.split("\n")))
         text = text.strip() if is_equation else text
         touches = parts and parts[-1][-1:].isalnum() and text[:1].isalnum()

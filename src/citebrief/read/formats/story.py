@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from citebrief.read.formats.typeset import Box, Flow, Grid
+from citebrief.read.formats.flow import Box, Flow, Grid
 
 SAME_EDGE = 60  # twips; cells' edges that are nearer than this are one column's
 

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from citebrief.read.formats.flow import Role, role_of
 from citebrief.read.formats.package import Element, attribute, integer, is_on, local_name
 from citebrief.read.formats.runs import Look
-from citebrief.read.formats.typeset import Role, role_of
 
 BODY_TEXT = 9  # the outline level of what is no heading
 # Word keeps a built-in style's name in English, but other programs write the name that their user saw.
@@ -86,6 +86,11 @@ class Styles:
         return list(reversed(found.values()))
 
 
+def shift_of(half_points: int) -> int:
+    """Whether text that is moved up by so much is raised (1), lowered (-1) or neither."""
+    return (half_points >= _CLEAR_SHIFT) - (half_points <= -_CLEAR_SHIFT)
+
+
 def with_name(found: Format, name: str) -> Format:
     """What a style's name says of its paragraphs."""
     if heading := _HEADING.fullmatch(name.lower()):
@@ -122,8 +127,8 @@ def _with_run_settings(look: Look, settings: Element | None) -> Look:
                 look = look._replace(hidden=is_on(setting))
             case "vertAlign":
                 look = look._replace(shift={"superscript": 1, "subscript": -1}.get(attribute(setting), 0))
-            case "position" if abs(height := integer(attribute(setting))) >= _CLEAR_SHIFT:
-                look = look._replace(shift=1 if height > 0 else -1)
+            case "position" if shift := shift_of(integer(attribute(setting))):
+                look = look._replace(shift=shift)
             case "rFonts" if font := attribute(setting, "asciiTheme") or attribute(setting, "ascii"):
                 look = look._replace(font=font)
     return look._replace(struck=any(strikes)) if strikes else look
