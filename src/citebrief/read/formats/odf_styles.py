@@ -54,7 +54,7 @@ class Styles:
 
     def levels(self, name: str) -> dict[int, Level]:
         """Those of a list style. A list that has none has bullets."""
-        if name not in self._lists:
+        if not name or name not in self._lists:
             return {} if name == OUTLINE else dict.fromkeys(range(10), Level(1, "bullet", ""))
         if name not in self._levels:
             rules = {integer(attribute(rule, "level"), 1) - 1: rule for rule in self._lists[name]}
