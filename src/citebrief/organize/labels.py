@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 import numpy as np
 
@@ -70,8 +69,8 @@ def _parts(phrases: Phrases, scores: Array, own_shares: Array) -> Iterator[str]:
 
 def _are_akin(term: str, other: str) -> bool:
     """Terms open with their language, as in "en:smoke"."""
-    shared = len(commonprefix([term, other]))
-    return term == other or shared >= max(3 + _SAME_WORD, min(len(term), len(other)) - 1)
+    shared = max(3 + _SAME_WORD, min(len(term), len(other)) - 1)
+    return term[:shared] == other[:shared]
 
 
 def _usual_phrase(phrases: Phrases, term: int, taken: set[int]) -> int:
