@@ -33,7 +33,7 @@ def paged_document(
     hyphens = Hyphens(" ".join(line.text for page in pages for line in page.lines))
     blocks = paragraphs(pages, body, hyphens)
     join_terms(_paragraphs(blocks), body)
-    mark_headings(_paragraphs(blocks), bookmarks, body)
+    mark_headings(_paragraphs(blocks), pages, bookmarks, body)
     mark_depths(_paragraphs(blocks))
     blocks = [block for block in blocks if isinstance(block, PageTable) or block.lines]
     parts = [_parts(block, hyphens) if isinstance(block, Paragraph) else [] for block in blocks]

@@ -20,27 +20,26 @@ def regions(lines: list[TextLine]) -> list[list[TextLine]]:
 
 def _drawn_apart(lines: list[TextLine]) -> list[list[TextLine]]:
     """Part the lines where they jump up to stand beside earlier ones, unless as a table's cells or a form's values."""
-    cuts, aside = [0], False
+    cuts = [0]
     for n, (before, line) in enumerate(pairwise(lines), 1):
-        if before.y - line.y < 0.7 * line.size:
+        if before.y - line.y < 0.7 * line.size or _is_next_cell(lines, n):
             continue
-        earlier, stack = lines[max(cuts[-1], n - NEARBY) : n], _stack(lines[n : n + NEARBY])
-        top, bottom = line.y - line.size, stack[-1].y + line.size
-        beside = [other for other in earlier if top < other.y < bottom and not other.overlaps(line)]
-        if _is_next_cell(lines, n) or _are_values(stack, beside):
+        passed = [other for other in lines[max(cuts[-1], n - NEARBY) : n] if other.y > line.y - line.size]
+        stack = _stack(lines[n : n + NEARBY])
+        beside = [other for other in passed if other.y < stack[-1].y + line.size and not other.overlaps(line)]
+        if _are_values(stack, beside) and not (any(map(_wide, beside)) and _holds_prose(passed)):
             continue
-        is_next_column = line.left > before.right and before.y - line.y > TALLEST_CELL_EMS * line.size
-        if is_next_column or (len(beside) > 1 and len(stack) > 1) or (beside and _wide(line, before)) or aside:
+        is_far = before.y - line.y > TALLEST_CELL_EMS * line.size
+        is_next_column = is_far and sum(map(line.overlaps, passed)) <= 0.1 * len(passed)
+        if is_next_column or (len(beside) > 1 and len(stack) > 1) or (beside and _wide(line, before)) or len(cuts) > 1:
             cuts.append(n)
-            aside = not aside or bool(beside)
     return [lines[start:end] for start, end in pairwise([*cuts, len(lines)])]
 
 
 def _stack(lines: list[TextLine]) -> list[TextLine]:
     """The first line and those that go on down from it."""
-    return lines[:1] + [
-        b for _, b in takewhile(lambda pair: pair[1].y > pair[0].y - 0.5 * pair[0].size, pairwise(lines))
-    ]
+    steps = takewhile(lambda pair: -0.5 < (pair[1].y - pair[0].y) / pair[0].size < 4, pairwise(lines))
+    return lines[:1] + [line for _, line in steps]
 
 
 def _is_next_cell(lines: list[TextLine], n: int) -> bool:
@@ -48,23 +47,34 @@ def _is_next_cell(lines: list[TextLine], n: int) -> bool:
     before, line = lines[n - 1], lines[n]
     if before.overlaps(line) or before.y - line.y > TALLEST_CELL_EMS * line.size:
         return False
-    gutter = line.left - 0.1 if line.left > before.left else line.right + 0.1
+    edges = (before.right + 1, line.left - 1) if line.left > before.left else (line.right + 1, before.left - 1)
+    return before.y - line.y < 2.6 * line.size or any(_crossings(lines, n, gutter) > 1 for gutter in edges)
+
+
+def _crossings(lines: list[TextLine], n: int, gutter: float) -> int:
+    """How often the text goes over a gutter as it does at line `n`, between the nearest lines that span it."""
     above, below = (
-        list(takewhile(lambda other: not other.left < gutter - line.size < gutter + line.size < other.right, side))
+        list(takewhile(lambda line: not line.left + line.size < gutter < line.right - line.size, side))
         for side in (reversed(lines[max(0, n - NEARBY) : n]), lines[n : n + NEARBY])
     )
-    sides = [(other.middle < gutter) == (before.middle < gutter) for other in [*reversed(above), *below]]
-    return before.y - line.y < 1.6 * line.size or sum(one and not two for one, two in pairwise(sides)) > 1
+    sides = [(line.middle < gutter) == (lines[n - 1].middle < gutter) for line in [*reversed(above), *below]]
+    return sum(one and not two for one, two in pairwise(sides))
 
 
 def _are_values(stack: list[TextLine], beside: list[TextLine]) -> bool:
     """Whether lines that were drawn later are the figures of a table, or fill in a form."""
     mates = [[other for other in beside if abs(other.y - line.y) < 0.4 * line.size] for line in stack[:10]]
     fitting = sum(
-        any(other.text.endswith(":") for other in same) or (bool(same) and not _wide(line))
+        any(other.text.endswith(":") or (other.bold and not _wide(other)) for other in same)
+        or (bool(same) and not _wide(line))
         for line, same in zip(stack, mates, strict=False)
     )
     return fitting > 0.75 * len(mates)
+
+
+def _holds_prose(lines: list[TextLine]) -> bool:
+    running = sum(_wide(a) and a.overlaps(b) and _runs_on(a.text, b.text) for a, b in pairwise(lines))
+    return running > max(2, 0.15 * len(lines))
 
 
 def _unwoven(lines: list[TextLine], depth: int = 0) -> list[list[TextLine]]:

@@ -17,5 +17,7 @@ class Frame:
         return x * self.cos + y * self.sin, x * self.sin - y * self.cos - self.top
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        if not self.turns and left <= right and bottom <= top:
+            return Box(left, -top - self.top, right, -bottom - self.top)
         (x1, y1), (x2, y2) = self.point(left, top), self.point(right, bottom)
         return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))

@@ -4,14 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median_low
 
-from citebrief.read.pdf.page import Bookmark, letters
+from citebrief.read.pdf.page import Bookmark, Page, letters
 from citebrief.read.pdf.paragraphs import Paragraph
 from citebrief.read.pdf.table_finding import CAPTION
 from citebrief.read.structure import BULLET, NUMBERED
 from citebrief.read.wrapping import ends_sentence, hangs
 
 LARGER = 1.12  # times the body's size
+FULL_PAGE = 15  # lines
 MOST_LINES, MOST_WORDS, MOST_ASKING_WORDS = 3, 16, 40
 SECTION = re.compile(r"(?:\d{1,3}|[A-Z](?=\.\d))((?:\.\d{1,3})*)\.? ")
 DIVISION = re.compile(r"[^\W\d]+ (?:\d{1,3}|[A-Z]|[IVX]+)\.?|\d{1,2}|CHAPTER|APPENDIX")  # "Chapter 5", above its title
@@ -19,7 +21,9 @@ DIVISION = re.compile(r"[^\W\d]+ (?:\d{1,3}|[A-Z]|[IVX]+)\.?|\d{1,2}|CHAPTER|APP
 Style = tuple[float, bool]
 
 
-def mark_headings(paragraphs: Sequence[Paragraph], bookmarks: Sequence[Bookmark], body: float) -> None:
+def mark_headings(
+    paragraphs: Sequence[Paragraph], pages: Sequence[Page], bookmarks: Sequence[Bookmark], body: float
+) -> None:
     """Set the kind and level of each heading. A paragraph that became part of another is left without lines."""
     _join_divisions(paragraphs, body)
     candidates = [p for p in paragraphs if p.lines and p.kind != "note" and len(p.lines) <= MOST_LINES]
@@ -27,7 +31,10 @@ def mark_headings(paragraphs: Sequence[Paragraph], bookmarks: Sequence[Bookmark]
     marked = [p for p in candidates if p.kind == "heading"]
     lines = [line for p in paragraphs for line in p.lines]
     bold_stands_out = sum(len(line.text) for line in lines if line.bold) < 0.7 * sum(len(line.text) for line in lines)
-    guessed = [p for p in candidates if p.kind == "paragraph" and _stands_out(p, body, bold_stands_out)]
+    # Where small print is most of the text, a page's ordinary lines are larger than the body.
+    usual = {page.number: median_low(line.size for line in page.lines) for page in pages if len(page.lines) > FULL_PAGE}
+    unmarked = (p for p in candidates if p.kind == "paragraph")
+    guessed = [p for p in unmarked if _stands_out(p, max(body, usual.get(p.lines[0].page, 0)), bold_stands_out)]
     levels = _levels(marked, guessed)
     for paragraph in guessed:
         paragraph.kind, paragraph.level = "heading", levels[paragraph]
@@ -85,7 +92,9 @@ def _stands_out(paragraph: Paragraph, body: float, bold_stands_out: bool) -> boo
     if text.endswith(("?", "？")):
         return text.count(" ") < MOST_ASKING_WORDS
     is_sentence = ends_sentence(text) and text[-1] != ":" and text.count(" ") > (6 if NUMBERED.match(text) else 2)
-    is_label = size <= LARGER * body and (text[0].islower() or bool(re.search(r": .*\d", text)))
+    is_label = bool(re.search(r"; |(?:,.*){3}", text)) or (
+        size <= LARGER * body and (text[0].islower() or bool(re.search(r": .*\d", text)))
+    )
     return text.count(" ") < MOST_WORDS and not is_sentence and not is_label
 
 

@@ -7,6 +7,7 @@ from itertools import groupby
 from citebrief.read import marks
 from citebrief.read.clean import one_line
 from citebrief.read.pdf.drawings import Drawings
+from citebrief.read.pdf.fonts import without_private_codes
 from citebrief.read.pdf.page import Box, Rule, TextLine
 from citebrief.read.pdf.text_layer import Run
 
@@ -42,15 +43,11 @@ def lines_of(runs: list[Run], drawings: Drawings) -> list[TextLine]:
 
 def readable(text: str) -> str:
     """PDFium's text on one line, with its signs for a hyphen spelled out and its surrogates paired."""
-    if not (text.isascii() and text.isprintable()):
-        text = (
-            text.replace("\ufffe", "-")
-            .replace("\x02", "-")
-            .encode("utf-16", "surrogatepass")
-            .decode("utf-16", "ignore")
-        )
-        text = text[:-1] + "-" if text.endswith("\xad") else text
-    return one_line(text)
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split()) if "  " in text else text.strip()
+    text = text.replace("\ufffe", "-").replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    text = without_private_codes(text)
+    return one_line(text[:-1] + "-" if text.endswith("\xad") else text)
 
 
 def _is_ruled(upright: Sequence[Rule], after: float, run: Run) -> bool:
@@ -81,7 +78,7 @@ def _line(runs: list[Run]) -> TextLine:
         parts = _shifted(runs, parts, main)
     text = readable("".join(parts))
     line = TextLine(text, first.left, right, main.y, main.size)
-    if first.font.bold or first.font.monospace or main.font.bold or main.font.monospace:
+    if first.font.bold or first.font.monospace or main.font.bold:
         worded = [run.font for run in runs if run.size > 0.85 * main.size and any(map(str.isalpha, run.text))] or [
             main.font
         ]

@@ -19,6 +19,7 @@ class TextLine:
     bold: bool = False
     monospace: bool = False
     term: int = 0  # how many of its first characters are bold or monospace
+    mirrored: bool = False  # with its page, which reads from the right
     page: int = 0
     order: int = 0  # in which the page draws it
     room: float = 0.0  # between its end and the edge of its column

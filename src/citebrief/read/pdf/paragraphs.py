@@ -1,5 +1,6 @@
 """The lines of all pages, grouped into paragraphs, listings and tables in reading order."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -10,11 +11,15 @@ from citebrief.read.marks import TICKED, UNTICKED
 from citebrief.read.pdf.columns import regions
 from citebrief.read.pdf.hyphens import Hyphens
 from citebrief.read.pdf.page import Page, Row, TextLine, rows_of
+from citebrief.read.pdf.right_to_left import LETTER
 from citebrief.read.pdf.table_finding import CAPTION, MARKER, table_spans
 from citebrief.read.pdf.tables import PageTable, tables_in
 from citebrief.read.structure import BULLET, NUMBERED, SPEAKER
 from citebrief.read.wrapping import ends_sentence, hangs
 
+ORNAMENTS = re.compile("[☛✄-✒✙-✡ ;]+")  # as which the corners of a drawn frame are read
+UNWRAPPED_EMS = 32  # a line is wrapped at this width or beyond, unless its neighbours show otherwise
+SMALL_PRINT = 0.93  # times the body's size
 FLOATS_PASSED = 12  # the most notes, captions and tables that a paragraph runs past
 
 
@@ -27,7 +32,7 @@ class Paragraph:
 
 def paragraphs(pages: list[Page], body: float, hyphens: Hyphens) -> list[Paragraph | PageTable]:
     """A paragraph may run on into the next column or page, past any footnotes and floats."""
-    columns = list(_columns(pages, hyphens))
+    columns = list(_columns(pages, hyphens, body))
     lines = [line for column in columns for line in column if isinstance(line, TextLine)]
     steps = [(b.y - a.y) / a.size for a, b in pairwise(lines) if b.text[0].islower() and 0.8 < (b.y - a.y) / a.size < 3]
     leading = median(steps) if steps else 1.3
@@ -41,7 +46,7 @@ def paragraphs(pages: list[Page], body: float, hyphens: Hyphens) -> list[Paragra
                 current = None
             elif current and n != notes and _continues(current, line, leading):
                 current.lines.append(line)
-            elif carried and n < notes and (not n or line.text[0].islower()) and _continues(carried, line, None):
+            elif carried and n < notes and (not n or _resumes(carried, line)) and _continues(carried, line, None):
                 current, carried = carried, None
                 current.lines.append(line)
             else:
@@ -51,9 +56,9 @@ def paragraphs(pages: list[Page], body: float, hyphens: Hyphens) -> list[Paragra
     return found
 
 
-def _columns(pages: list[Page], hyphens: Hyphens) -> Iterator[list[TextLine | PageTable]]:
+def _columns(pages: list[Page], hyphens: Hyphens, body: float) -> Iterator[list[TextLine | PageTable]]:
     table: PageTable | None = None
-    since = 0  # lines since that table
+    since: list[Row] = []  # the first rows after that table, small print aside
     for page in pages:
         for order, line in enumerate(page.lines):
             line.page, line.order = page.number, order
@@ -61,26 +66,38 @@ def _columns(pages: list[Page], hyphens: Hyphens) -> Iterator[list[TextLine | Pa
             rows, done = rows_of(region), 0
             column: list[TextLine | PageTable] = []
             for start, end in table_spans(rows, page.rules):
-                is_next = table and (since + start - done < 3 or (start < 2 and since < 8 and table.page < page.number))
+                between = since + rows[done:start]
+                is_next = len(between) < 3 and not any(row[-1].text.endswith(".") for row in between)
                 if tables := tables_in(rows[start:end], page.rules, hyphens.join, table if is_next else None):
                     column += [*_whole_lines(rows[done:start]), *tables]
-                    table, since, done = tables[-1], 0, end
-            since += len(rows) - done
+                    table, since, done = tables[-1], [], end
+            since = (since + [row for row in rows[done:] if row[0].size > SMALL_PRINT * body])[:3]
             yield column + _whole_lines(rows[done:])
 
 
 def _whole_lines(rows: list[Row]) -> list[TextLine]:
     lines = [row[0] if len(row) == 1 else _whole_line(row) for row in rows]
+    lines = [line for line in lines if not ORNAMENTS.fullmatch(line.text)]
     edges = [(line.left, line.right) for line in lines]
+    are_starts = [
+        b.text[0].isupper() or not b.text[0].isalpha() or a.text[-1] == "." for a, b in pairwise(lines[:1] + lines)
+    ]
     for n, line in enumerate(lines):
-        near, low, high = edges[n - 5 if n > 5 else 0 : n + 6], line.left - 4 * line.size, line.left + 4 * line.size
-        aligned = [right for left, right in near if low < left < high]
-        line.room = max(aligned if len(aligned) > 2 else [right for _, right in near]) - line.right
+        first, low, high = n - 5 if n > 5 else 0, line.left - 4 * line.size, line.left + 4 * line.size
+        aligned = [right for left, right in edges[first : n + 6] if low < left < high]
+        edge = max(aligned if len(aligned) > 2 else [right for _, right in edges[first : n + 6]])
+        if edge - line.right > line.size and sum(-1 < right - line.right < 1 for right in aligned) > 3:
+            edge = line.right  # justified, and next to something wider
+        if all(are_starts[first : n + 6]):  # nothing shows that these lines were wrapped
+            edge = max(edge, line.left + UNWRAPPED_EMS * line.size)
+        line.room = edge - line.right
     return lines
 
 
 def _whole_line(row: Row) -> TextLine:
     """Code keeps its spaces. Other text that stands far apart is parted with a semicolon."""
+    if any(LETTER.search(line.text) for line in row) != row[0].mirrored:  # against the direction of its page
+        return replace(row[0], text=" ".join(line.text for line in reversed(row)), right=row[-1].right)
     first, main = row[0], max(row, key=lambda line: len(line.text))
     is_code = first.monospace and (all(line.monospace for line in row) or row[-1].text.startswith(("#", "//")))
     is_marked = bool(MARKER.fullmatch(first.text))
@@ -105,10 +122,12 @@ def _first_footnote(column: list[TextLine | PageTable], body: float) -> int:
     first = len(column)
     for n in reversed(range(1, len(column))):
         line = column[n]
-        if isinstance(line, PageTable) or line.size > 0.93 * body:
+        if isinstance(line, PageTable) or line.size > SMALL_PRINT * body:
             break
         mark = line.text.partition(" ")[0]
-        if mark[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹*†‡^" or (mark.isdigit() and len(mark) < 3 and not line.monospace):
+        if mark[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹*∗†‡^" or (
+            mark.isdigit() and len(mark) < 3 and not line.monospace and any(map(str.isalpha, line.text))
+        ):
             first = n
     return first
 
@@ -134,6 +153,11 @@ def _interrupted(found: list[Paragraph | PageTable]) -> Paragraph | None:
     return None
 
 
+def _resumes(paragraph: Paragraph, line: TextLine) -> bool:
+    """Whether a line below a float is in the middle of a sentence that was broken off."""
+    return line.text[0].islower() and paragraph.lines[-1].width > 12 * line.size
+
+
 def _continues(paragraph: Paragraph, line: TextLine, leading: float | None) -> bool:
     """`leading` is the usual distance between lines, in ems, or None if `line` is in a later column."""
     before, text = paragraph.lines[-1], line.text
@@ -156,9 +180,14 @@ def _continues(paragraph: Paragraph, line: TextLine, leading: float | None) -> b
         return full and hangs(before.text)
     if is_open:
         is_indented = leading and len(paragraph.lines) == 1 and before.term and line.left > before.left + size
-        return full or (text[0].islower() and not is_indented) or hangs(before.text) or before.text.endswith("-")
+        return (
+            full
+            or (text[0].islower() and not is_indented and not (line.term and before.term))
+            or hangs(before.text)
+            or before.text.endswith("-")
+        )
     if text[0].islower() and full:  # after an abbreviation
-        return True
+        return not leading or before.left - line.left < 2.2 * size
     return bool(full and leading and (line.left < before.left + 0.6 * size or len(paragraph.lines) == 1))
 
 

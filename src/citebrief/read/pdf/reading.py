@@ -42,7 +42,7 @@ def _read(source: pdfium.PdfPage, layer: TextLayer, page: Page) -> bool:
     shown = within_crop(runs, layer, frame.box(*source.get_mediabox()))
     drawings, (fields, struck) = drawings_of(source, frame), annotations_of(source, frame)
     runs = unstruck(runs if shown is None else shown, layer, drawings.level, struck)
-    if right_to_left.LETTER.search(layer.text):
+    if is_leftward := right_to_left.LETTER.search(layer.text):
         runs = right_to_left.in_reading_order(runs, layer)
     page.lines = fill_in(lines_of(runs, drawings), fields)
     page.height, page.rules, page.asides = (
@@ -50,4 +50,6 @@ def _read(source: pdfium.PdfPage, layer: TextLayer, page: Page) -> bool:
         drawings.level,
         list(filter(None, map(readable, slanted))),
     )
+    if is_leftward:
+        right_to_left.mirror(page)
     return shown is not None

@@ -7,9 +7,13 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from citebrief.read.pdf.lines import GAP_EMS, SPACE_EMS
+from citebrief.read.pdf.page import Page, Rule
 from citebrief.read.pdf.text_layer import Run, TextLayer
 
 LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+LAM_ALEF = re.compile(
+    "\u0644([\u0622\u0623\u0625\u0627])"
+)  # PDFium turns a ligature's letters, but not always this one's
 PRESENTATION_FORM = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 
 
@@ -25,6 +29,15 @@ def in_reading_order(runs: list[Run], layer: TextLayer) -> list[Run]:
         stretches = [characters[start:end] for start, end in pairwise([0, *cuts, len(characters)])]
         found += map(_logical, reversed(stretches))
     return found
+
+
+def mirror(page: Page) -> None:
+    """Flip a page that is mostly in such letters, so that its columns, cells and indents are read as any other's."""
+    text = "".join(line.text for line in page.lines)
+    if len(LETTER.findall(text)) > 0.8 * sum(map(str.isalpha, text)):
+        page.rules = [Rule(at, -end, -start) for at, start, end in page.rules]
+        for line in page.lines:
+            line.left, line.right, line.mirrored = -line.right, -line.left, True
 
 
 def _baselines(runs: list[Run]) -> list[list[Run]]:
@@ -44,7 +57,7 @@ def _logical(characters: list[Run]) -> Run:
     for _, same in groupby(characters, attrgetter("left", "right")):  # a ligature's letters share its box
         glyph = list(same)
         text = "".join(character.text for character in glyph)
-        parts += [" " * (glyph[0].left - right > SPACE_EMS * glyph[0].size), text[::-1] if LETTER.match(text) else text]
+        parts += [" " * (glyph[0].left - right > SPACE_EMS * glyph[0].size), LAM_ALEF.sub("\\1\u0644", text)]
         right = max(right, glyph[0].right)
     shown = "".join(parts)
     is_rightward = 3 * len(LETTER.findall(shown)) < sum(map(str.isalpha, shown))

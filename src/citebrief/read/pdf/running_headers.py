@@ -68,8 +68,10 @@ def _without_number(text: str, number: str) -> str:
         return ""
     if not number:
         return text
-    own = rf"(?i:\b(?:page|p\.|seite|página) )?(?<![\w.]){number}(?: ?(?:/|of|von|de) ?\d+)?(?![\w.])"
-    return re.sub(own, "", text, count=1).strip(" -–—|·•,")
+    own = rf"{number}(?: ?(?:/|of|von|de) ?\d+)?"
+    return re.sub(rf"(?i:\b(?:page|p\.|seite|página)) {own}\b|^{own}(?!\S)|(?<!\S){own}$", "", text, count=1).strip(
+        " -–—|·•,"
+    )
 
 
 def _page_numbers(rows: list[_Row], needed: int) -> dict[_Row, str]:

@@ -7,14 +7,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from citebrief.read.pdf.page import Row, Rule, TextLine
+from citebrief.read.tables.model import is_amount
 
 MARKER = re.compile(
     r"[^\w\s]|o|\(?(?:\d{1,3}|[A-Z](?=\.))(?:\.\d{1,3})*[.)]?|\(?(?:[A-Za-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|[⁰¹²³⁴-⁹]+"
 )
 CAPTION = re.compile(r"(?:Table|Figure|Listing|Fig\.) [\d.]+[:.] ")
 TIGHT_EMS = 1.45  # from one line of a cell to the next
-FARTHEST_EMS = 4.2  # from one row to the next
-MOST_LINES_ABOVE = 6
+LOOSE_EMS, FARTHEST_EMS = 2.7, 4.2  # from one row to the next: as usual, and at the most
+MOST_LINES_ABOVE = 12
 
 
 def with_signs_attached(row: Row) -> Row:
@@ -22,9 +23,10 @@ def with_signs_attached(row: Row) -> Row:
     cells = row[:1]
     for line in row[1:]:
         last = cells[-1]
-        if (last.text in "$€£¥" and not line.text[0].isalpha()) or (
-            line.text in (")", "%", ")%") and last.text[-1].isdigit()
-        ):
+        is_closing = (
+            line.text in (")", "%", ")%") and last.text[-1].isdigit() and line.left - last.right < 2 * line.size
+        )
+        if is_closing or (last.text in "$€£¥" and line.text[0] in "0123456789(.-−–—"):
             cells[-1] = replace(last, text=last.text + line.text, right=line.right)
         else:
             cells.append(line)
@@ -60,39 +62,41 @@ def _has_cells(row: Row) -> bool:
 
 
 def _end(rows: list[Row], first: int, rules: Sequence[Rule]) -> tuple[int, Row]:
+    """The row after the table's last, and the table's row with the most cells."""
     fullest, end, full_rows = rows[first], first + 1, 1
     for n in range(first + 1, len(rows)):
-        row, above = rows[n], rows[n - 1][0]
-        line, size = row[0], fullest[-1].size
-        step = (line.y - above.y) / size
-        is_ruled = any(
-            rule.start < fullest[0].right and rule.end > fullest[-1].left for rule in rules_between(rules, above, line)
-        )
-        if (
-            step > FARTHEST_EMS * (1 + is_ruled)
-            or line.size > 1.2 * max(size, fullest[0].size)
-            or CAPTION.match(line.text)
-        ):
+        row, line, size = rows[n], rows[n][0], fullest[-1].size
+        step = (line.y - rows[n - 1][0].y) / size
+        between = rules_between(rules, rows[n - 1][0], line)
+        is_ruled = any(rule.start < fullest[0].right and rule.end > fullest[-1].left for rule in between)
+        is_larger = line.size > 1.12 * max(size, fullest[0].size)
+        if step > FARTHEST_EMS * (1 + is_ruled) or is_larger or CAPTION.match(line.text):
             break
-        covered = [sum(map(cell.overlaps, fullest)) for cell in row]
-        in_first_column = line.left < fullest[0].right or line.right < fullest[1].left - 3 * size
         if len(row) == 1:
-            if (covered[0] > 1 and (line.left < fullest[0].right or step > 2.6)) or (
-                line.right > fullest[1].left and line.left < fullest[0].left + size
-            ):
+            if _closes_gaps(line, fullest, step):
                 break
-            is_placed = not in_first_column and step < 2.6 and any(map(line.aligns, fullest)) and not line.monospace
-            end = n + 1 if end == n and (step < TIGHT_EMS or is_placed) and line.size > 0.9 * size else end
+            is_placed = line.left > fullest[0].right and step < LOOSE_EMS and any(map(line.aligns, fullest))
+            is_own = step < TIGHT_EMS or (is_placed and not line.monospace)
+            end += end == n and is_own and line.size > 0.9 * size
             continue
-        aligned = sum(any(map(cell.aligns, fullest)) for cell in row)
-        is_new_part = full_rows > 1 and (end < n or step > 2.8) and not is_ruled
-        if not _has_cells(row) or is_new_part:
-            if aligned < max(2, 0.6 * len(row)):
+        is_set_off = full_rows > 1 and (rows[n - 1][1:] == [] or step > LOOSE_EMS)
+        is_bold = all(cell.bold and not is_amount(cell.text) for cell in row) and not fullest[-1].bold
+        if is_set_off and (is_bold or [cell.text for cell in row] == [cell.text for cell in rows[first]]):
+            break  # the names of another table
+        if not _has_cells(row) or (is_set_off and (end < n or step > LOOSE_EMS) and not is_ruled):
+            if sum(any(map(cell.aligns, fullest)) for cell in row) < max(2, 0.6 * len(row)):
                 break
-        elif not _share_gap(row, fullest) and not (full_rows == 1 and len(row) > len(fullest) and step < 2.6):
+        elif not _share_gap(row, fullest) and not (full_rows == 1 and len(row) > len(fullest) and step < LOOSE_EMS):
             break
         fullest, end, full_rows = row if len(row) >= len(fullest) else fullest, n + 1, full_rows + 1
     return end, fullest
+
+
+def _closes_gaps(line: TextLine, fullest: Row, step: float) -> bool:
+    """Whether a line runs across the columns, as prose does. A name may span those after the first."""
+    if line.left < fullest[0].right:
+        return line.right > fullest[1].left
+    return step > LOOSE_EMS and sum(map(line.overlaps, fullest)) > 1
 
 
 def _share_gap(one: Row, other: Row) -> bool:
@@ -101,26 +105,20 @@ def _share_gap(one: Row, other: Row) -> bool:
 
 def _start(rows: list[Row], first: int, floor: int, fullest: Row) -> int:
     """Above the first row of several cells may stand names that span columns, and the first lines of its cells."""
-    start = first
+    start, middle = first, (fullest[0].left + fullest[-1].right) / 2
     for n in range(first - 1, max(floor, first - MOST_LINES_ABOVE) - 1, -1):
         line, below = rows[n][0], rows[n + 1][0]
         step = (below.y - line.y) / below.size
-        if (
-            len(rows[n]) > 1
-            or step > 2.6
-            or abs(line.size - below.size) > 0.15 * below.size
-            or CAPTION.match(line.text)
-        ):
+        is_wrapped_name = any(cell.order == line.order + 1 and cell.overlaps(line) for cell in rows[n + 1])
+        is_centred = abs(line.middle - middle) < 0.4 * (middle - fullest[0].left) and not is_wrapped_name
+        is_title = CAPTION.match(line.text) or (line.bold and is_centred and rows[first][-1].text.isalpha())
+        if len(rows[n]) > 1 or step > LOOSE_EMS or abs(line.size - below.size) > 0.15 * below.size or is_title:
             break
+        is_wrapped = step < 0.9 or below.text[0].islower() or line.width > 0.7 * max(fullest[0].width, 8 * line.size)
         if line.left > fullest[0].right:
             start = n
         elif line.right > fullest[1].left or line.text.endswith((".", ":")):
             break
-        elif (
-            start == n + 1
-            and step < TIGHT_EMS
-            and line.aligns(below)
-            and (step < 0.9 or not below.text[0].isupper() or line.width > 0.7 * max(fullest[0].width, 8 * line.size))
-        ):
+        elif start == n + 1 and step < TIGHT_EMS and line.aligns(below) and is_wrapped and line.bold == below.bold:
             start = n
     return start

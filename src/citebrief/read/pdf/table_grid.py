@@ -1,8 +1,8 @@
 """The columns and rows of a table, from where its lines stand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import combinations, compress, pairwise
 
 from citebrief.read.pdf.page import Row, Rule, TextLine
 from citebrief.read.pdf.table_finding import TIGHT_EMS, rules_between
@@ -10,6 +10,7 @@ from citebrief.read.tables.model import is_amount
 from citebrief.read.wrapping import hangs
 
 Record = list[list[TextLine]]  # a row of the table: the lines of each column's cell
+Join = Callable[[Sequence[TextLine]], str]  # makes one text of wrapped lines
 MOST_COLUMNS = 64
 
 
@@ -22,6 +23,11 @@ class Column:
     def shared(self, line: TextLine) -> float:
         """How much of the line is in the column. Below zero, how far away it is."""
         return min(self.right, line.right) - max(self.left, line.left)
+
+    def fits(self, line: TextLine) -> bool:
+        """Whether the line is inside the column, or in line with one of its edges or its middle."""
+        before, after, near = line.left - self.left, self.right - line.right, 0.4 * line.size
+        return min(before, after) > 0 or min(abs(before), abs(after), abs(before - after)) < near
 
     def absorb(self, other: "Column") -> None:
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
@@ -38,7 +44,7 @@ def columns_of(rows: Sequence[Row]) -> list[Column]:
             columns.append(Column(line.left, line.right, {n}))
             if len(columns) > MOST_COLUMNS:
                 return []
-        elif len(under) > 1 and any(not a.rows.isdisjoint(b.rows) for a in under for b in under if a is not b):
+        elif len(under) > 1 and not _are_one(under, line):
             spanning.append(line)
         else:
             for other in under[1:]:
@@ -55,12 +61,22 @@ def columns_of(rows: Sequence[Row]) -> list[Column]:
     return found
 
 
+def _are_one(columns: Sequence[Column], line: TextLine) -> bool:
+    are_covered = all(2 * column.shared(line) > column.right - column.left for column in columns)
+    return are_covered and all(one.rows.isdisjoint(other.rows) for one, other in combinations(columns, 2))
+
+
 def records_of(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[Rule]) -> list[Record]:
     """Join the baselines that are further lines of wrapped cells."""
     placed = [_placed(row, columns) for row in rows]
     ruled = [_is_ruled(rules, above[0], below[0], columns) for above, below in pairwise(rows)]
     steps = [(below[0].y - above[0].y) / below[0].size for above, below in pairwise(rows)]
-    has_rules, widest = sum(ruled) > 1 and sum(ruled) > 0.2 * len(ruled), max(steps, default=0)
+    are_figures = [
+        any(a and b and is_amount(a[-1].text) and is_amount(b[0].text) for a, b in zip(*pair, strict=True))
+        for pair in pairwise(placed)
+    ]
+    has_rules = sum(ruled) > max(1, 0.2 * len(ruled)) and all(compress(ruled, are_figures))
+    loose = sorted(steps)[len(steps) * 4 // 5] if steps else 0
     by_column = len(rows) > 3 and max(line.order for line in rows[0]) > min(line.order for line in rows[-1])
     records, drawn = placed[:1], max(line.order for line in rows[0])
     for row, cells, step, is_ruled in zip(rows[1:], placed[1:], steps, ruled, strict=True):
@@ -73,7 +89,7 @@ def records_of(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[R
             goes_on = True
         else:
             is_partial = len(stacked) < max(sum(map(bool, record)), sum(map(bool, cells)))
-            goes_on = step < TIGHT_EMS and _wraps(stacked, is_partial, has_rules, widest > 1.15 * step)
+            goes_on = step < TIGHT_EMS and _wraps(stacked, is_partial, has_rules, loose > 1.15 * step)
         if goes_on:
             records[-1] = [a + b for a, b in zip(record, cells, strict=True)]
         else:
@@ -85,9 +101,13 @@ def records_of(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[R
 def _placed(row: Row, columns: Sequence[Column]) -> Record:
     cells: Record = [[] for _ in columns]
     for line in row:
-        shares = [column.shared(line) for column in columns]
-        first = next((n for n, share in enumerate(shares) if share > 0), None)
-        cells[shares.index(max(shares)) if first is None else first].append(line)
+        for cell, column in zip(cells, columns, strict=True):
+            if line.left < column.right and column.left < line.right:
+                cell.append(line)
+                break
+        else:
+            shares = [column.shared(line) for column in columns]
+            cells[shares.index(max(shares))].append(line)
     return cells
 
 
@@ -113,6 +133,6 @@ def _wraps(
     )
     runs_on = any(hangs(a.text) or a.text[-1] == "-" or (b.text[0].islower() and " " in a.text) for a, b, _ in stacked)
     if is_partial:
-        is_last_lines = any(b.order == a.order + 1 and column.left > 0 and a.y < b.y for a, b, column in stacked)
-        return (full and (has_rules or is_closer or runs_on)) or (has_rules and is_last_lines and runs_on)
+        is_text = any(" " in above.text or above.width > 6 * above.size for above, _, _ in stacked)
+        return (has_rules and (full or runs_on)) or (full and (runs_on or (is_closer and is_text)))
     return full and runs_on and (has_rules or is_closer) and not all(a.text[0].islower() for a, _, _ in stacked)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from citebrief.read.pdf.page import Rule, TextLine
 from citebrief.read.pdf.table_finding import rules_between
-from citebrief.read.pdf.table_grid import Column, Record
+from citebrief.read.pdf.table_grid import Column, Join, Record
 from citebrief.read.tables.model import Cell, count_header_rows
 
-MOST_HEADER_ROWS = 6
+MOST_HEADER_ROWS = 12
+SAMPLE_ROWS = 30
 YEAR = re.compile(r"(?<![\d,.$])(?:19|20)\d\d(?![\d%]|[,.]\d)")
 FIGURE = re.compile(
     r"(?:[A-Z]{0,3}[$€£¥]|[-+−–(~<> ])*\d[\d,. ]*(?:[)%€x ]|pts?|bps|[a-zA-Z]{0,2}\b)*(?:\(\w\))*[*⁰¹²³⁴-⁹]*"
@@ -18,7 +19,7 @@ FIGURE = re.compile(
 
 def is_figure(text: str) -> bool:
     """An amount, as opposed to a year, a date or a unit such as "$000", which may name a column."""
-    return bool(FIGURE.fullmatch(text)) and not YEAR.search(text) and text.strip("$€£¥() ") != "000"
+    return bool(FIGURE.fullmatch(text)) and not YEAR.search(text) and text[-1] != "," and text.strip("$€£¥() ") != "000"
 
 
 def count_names(records: Sequence[Record], texts: Sequence[Sequence[str]], rules: Sequence[Rule]) -> int:
@@ -28,9 +29,11 @@ def count_names(records: Sequence[Record], texts: Sequence[Sequence[str]], rules
     ):
         return 0
     bold = [all(line.bold for cell in record for line in cell) for record in records[: MOST_HEADER_ROWS + 1]]
-    first = next((n for n, row in enumerate(texts[: MOST_HEADER_ROWS + 3]) if any(map(is_figure, row[1:]))), None)
+    first = _first_figures(texts[:SAMPLE_ROWS])
     if bold[0] and not all(bold) and (first is None or first < bold.index(False) or all(texts[0])) and first != 0:
         return min(bold.index(False), first or 1)
+    if first == 0:
+        return int((bold[0] and not bold[1]) or (not texts[0][0] and all(texts[0][1:]) and all(texts[1])))
     if first is None:
         above, below = ([line for cell in record for line in cell] for record in records[:2])
         lowest = max(above, key=lambda line: line.y)
@@ -54,6 +57,14 @@ def count_names(records: Sequence[Record], texts: Sequence[Sequence[str]], rules
     ):
         return 0
     return count
+
+
+def _first_figures(texts: Sequence[Sequence[str]]) -> int | None:
+    """The first row that mostly has figures in the columns that mostly do."""
+    marks = [[is_figure(text) if any(map(str.isalnum, text)) else None for text in row[1:]] for row in texts]
+    numeric = [2 * column.count(True) >= column.count(False) and True in column for column in zip(*marks, strict=True)]
+    rows = (list(compress(row, numeric)) for row in marks)
+    return next((n for n, row in enumerate(rows) if True in row and row.count(True) >= row.count(False)), None)
 
 
 def _is_data(row: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
@@ -83,21 +94,45 @@ def names_again(row: Sequence[str], figures: Sequence[str]) -> bool:
 
 
 def column_names(
-    records: Sequence[Record], texts: Sequence[Sequence[str]], columns: Sequence[Column], rules: Sequence[Rule]
+    header: Sequence[Record], body: Sequence[Record], columns: Sequence[Column], rules: Sequence[Rule], join: Join
 ) -> list[str]:
     """Each column's full name. A name in an upper row goes to all the columns that it stands over."""
     names = [""] * len(columns)
-    for record, row in zip(reversed(records), reversed(texts), strict=True):
-        own = [m for m, text in enumerate(row) if m and text]
-        spread = list(row)
-        for m, reach in zip(own, _reaches(own, record, names, columns, rules), strict=True):
-            spread[m] = row[m] if m in reach else ""
+    has_values = [any(record[m] for record in body) for m in range(len(columns))]
+    tiers = [tier for record in header for tier in _tiers(record, has_values, rules)]
+    for record in reversed(tiers):
+        row = list(map(join, record))
+        is_lowest = not any(names[1:])
+        upper = [m for m, text in enumerate(row) if m and text and (is_lowest or names[m] or not has_values[m])]
+        spread = ["" if m in upper else text for m, text in enumerate(row)]
+        for m, reach in zip(upper, _reaches(upper, record, names, columns, rules), strict=True):
             for k in reach:
-                spread[k] = row[m]
+                spread[k] = spread[k] or row[m]
         names = [
-            below if text in below else f"{text} {below}".strip() for text, below in zip(spread, names, strict=True)
+            below if text == below else f"{text} {below}".strip() for text, below in zip(spread, names, strict=True)
         ]
     return names
+
+
+def _tiers(record: Record, has_values: Sequence[bool], rules: Sequence[Rule]) -> list[Record]:
+    """A name that is centred beside two rows of names ties them into one record, whose upper row is taken off here."""
+    lines = [line for cell in record for line in cell]
+    bottom = max(line.y - 0.9 * line.size for line in lines)
+    are_lifted = [
+        bool(cell) and cell[0].y < bottom and (_are_apart(cell[0], cell[1], rules) if cell[1:] else not filled)
+        for cell, filled in zip(record, has_values, strict=True)
+    ]
+    if not any(are_lifted):
+        return [record]
+    return [
+        [cell[:n] for cell, n in zip(record, are_lifted, strict=True)],
+        [cell[n:] for cell, n in zip(record, are_lifted, strict=True)],
+    ]
+
+
+def _are_apart(above: TextLine, below: TextLine, rules: Sequence[Rule]) -> bool:
+    is_ruled = any(rule.start < above.middle < rule.end for rule in rules_between(rules, above, below))
+    return is_ruled or not above.aligns(below)
 
 
 def _reaches(
@@ -132,7 +167,8 @@ def _underlined(line: TextLine, columns: Sequence[Column], rules: Sequence[Rule]
 def _repeating(named: list[int], below: list[str]) -> list[list[int]]:
     """The columns in groups that each start with the same name, as in "Amount, %, Amount, %"."""
     starts = [n for n, m in enumerate(named) if below[m] == below[named[0]]]
-    return [named[start:end] for start, end in pairwise([*starts, len(named)])]
+    groups = [named[start:end] for start, end in pairwise([*starts, len(named)])]
+    return [*groups[:-1], groups[-1][: max(map(len, groups[:-1] or groups))]]
 
 
 def _plausible(
@@ -143,4 +179,6 @@ def _plausible(
     if own in dated or (dated and not below[own]):
         return near if repeated else dated
     is_spanning = not below[own] or sum(columns[m].shared(line) > 0 for m in near) > 1
+    if repeated and below.count(below[own]) > 1 and not YEAR.search(line.text):
+        return [m for m in near if below.count(below[m]) > 1]
     return (near or [own]) if is_spanning or repeated or YEAR.search(line.text) or line.text[0] == "(" else [own]

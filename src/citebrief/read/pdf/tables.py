@@ -1,14 +1,16 @@
 """A stretch of rows read as a table: its names, its records, and what it takes over from the page before."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import contains
 
 from citebrief.read.draft import Piece
-from citebrief.read.pdf.page import Row, Rule, TextLine
+from citebrief.read.pdf.page import Row, Rule, letters
 from citebrief.read.pdf.table_finding import with_signs_attached
-from citebrief.read.pdf.table_grid import Column, Record, columns_of, records_of
-from citebrief.read.pdf.table_names import column_names, count_names, is_figure, names_again
+from citebrief.read.pdf.table_grid import Column, Join, Record, columns_of, records_of
+from citebrief.read.pdf.table_names import SAMPLE_ROWS, YEAR, column_names, count_names, is_figure, names_again
 from citebrief.read.tables.model import Cell, Table
 
 
@@ -20,77 +22,123 @@ class PageTable:
     columns: list[Column]
     names: list[str]
     rows: list[list[str]]
+    goes_on: bool = False  # with an earlier part, which has said its names
 
     def pieces(self) -> list[Piece]:
-        rows = [self.names, *self.rows] if any(self.names) else self.rows
-        return Table([[Cell.of(text) for text in row] for row in rows], int(any(self.names))).pieces()
+        names = [
+            name * (not self.goes_on or any(row[m] for row in self.rows if any(row[1:])))
+            for m, name in enumerate(self.names)
+        ]
+        rows = [names, *self.rows] if any(names) else self.rows
+        return Table([[Cell.of(text) for text in row] for row in rows], int(any(names))).pieces() if rows else []
 
 
-def tables_in(
-    rows: Sequence[Row], rules: Sequence[Rule], join: Callable[[Sequence[TextLine]], str], before: PageTable | None
-) -> list[PageTable]:
+def tables_in(rows: Sequence[Row], rules: Sequence[Rule], join: Join, before: PageTable | None) -> list[PageTable]:
     """None, if the rows turn out to have no columns. `before` is a table that they may go on with."""
     rows = [with_signs_attached(row) for row in rows]
     page = rows[0][0].page
     if before and (inherited := _inherited(rows, before)):
         records = records_of(rows, inherited, rules)
         texts = [list(map(join, record)) for record in records]
-        if not _has_own_names(records, texts, before, rules):
-            return [PageTable(page, inherited, before.names, texts)]
-    columns = columns_of(rows)
-    if len(columns) < 2 or not _is_table(rows, rules):
+        repeated = len(list(takewhile(lambda row: all(map(contains, before.names, row)), texts)))
+        body = repeated + (page > before.page and repeated < len(texts) and _finish_row(before, texts[repeated]))
+        if not (_has_own_names(records[body:], texts[body:], before, rules) or _form(records, texts)):
+            return [PageTable(page, inherited, before.names, texts[body:], goes_on=True)]
+    if not _is_table(rows) or len(columns := columns_of(rows)) < 2:
         return []
     records = records_of(rows, columns, rules)
     texts = [list(map(join, record)) for record in records]
     if pairs := _form(records, texts):
         return [PageTable(page, [], [], pairs)]
-    tables = []
+    tables, names = [], [""] * len(columns)
     for start, end in pairwise([0, *_restarts(texts), len(texts)]):
         body = start + count_names(records[start:end], texts[start:end], rules)
-        names = column_names(records[start:body], texts[start:body], columns, rules)
-        tables.append(_without_empty_columns(PageTable(page, columns, names, texts[body:end])))
+        above, names = names, column_names(records[start:body], records[body:end], columns, rules, join)
+        if not all(names[1:]):  # it only divides the table
+            names, body = (above, start) if any(above) else (names, body)
+        for own, part in _by_period(names, texts[start:body], texts[body:end]):
+            tables.append(_without_empty_columns(PageTable(page, columns, own, _with_sections(part))))
     return tables
 
 
-def _is_table(rows: Sequence[Row], rules: Sequence[Rule]) -> bool:
-    """Wide spaces in justified lines are all about as wide as a letter, and line up only by chance."""
+def _by_period(
+    names: list[str], header: list[list[str]], rows: list[list[str]]
+) -> list[tuple[list[str], list[list[str]]]]:
+    """A lone "Fiscal 2018" further down takes the place of "Fiscal 2019" in the names of the rows below it."""
+    periods = [(m, text) for row in header for m, text in enumerate(row) if YEAR.search(text)]
+    parts: list[tuple[list[str], list[list[str]]]] = [(names, [])]
+    for row in rows:
+        filled = [(m, text) for m, text in enumerate(row) if text]
+        if len(periods) == len(filled) == 1 and YEAR.search(filled[0][1]) and _is_like(periods[0], filled[0]):
+            parts.append(([name.replace(periods[0][1], filled[0][1]) for name in names], []))
+        else:
+            parts[-1][1].append(row)
+    return parts
+
+
+def _is_like(period: tuple[int, str], other: tuple[int, str]) -> bool:
+    return period[0] == other[0] or letters(period[1]) == letters(other[1])
+
+
+def _with_sections(rows: list[list[str]]) -> list[list[str]]:
+    """A label that comes back under several section rows is told apart by its section."""
+    repeats, section, found = Counter(row[0] for row in rows if any(row[1:])), "", []
+    numeric = [
+        2 * sum(map(is_figure, cells)) > sum(map(bool, cells)) for cells in zip(*rows[:SAMPLE_ROWS], strict=True)
+    ]
+    for row in rows:
+        filled = [m for m, text in enumerate(row) if text]
+        if len(filled) == 1 and numeric[filled[0]] and len(letters(row[filled[0]])) > 4:  # a section's title, centred
+            row[0], row[filled[0]] = row[filled[0]], row[0]
+        section = section if any(row[1:]) else row[0].rstrip(":")
+        is_ambiguous = section and row[0] and any(row[1:]) and repeats[row[0]] > 1
+        found.append([f"{section}, {row[0]}", *row[1:]] if is_ambiguous else row)
+    return found
+
+
+def _is_table(rows: Sequence[Row]) -> bool:
+    """The wide spaces of justified lines line up only by chance. One row alone needs a cell that wraps."""
     full = [row for row in rows if len(row) > 1]
+    if len(full) == 1:
+        return len(full[0]) < 5 and any(abs(row[0].left - full[0][-1].left) < 1 for row in rows if len(row) == 1)
     gaps = [(b.left - a.right) / b.size for row in full for a, b in pairwise(row)]
-    aligned = sum(any(map(b.aligns, above[1:])) for above, row in pairwise(full) for b in row[1:])
-    return (len(full) > 1 and (max(gaps) > 2.5 or aligned >= 0.5 * (len(gaps) - len(full[0]) + 1))) or (
-        len(rows) > 1
-        and len(full) == 1
-        and len(full[0]) < 4
-        and any(
-            line.aligns(full[0][-1]) and abs(line.left - full[0][-1].left) < 1
-            for row in rows
-            if len(row) == 1
-            for line in row
-        )
-    )
+    aligned = sum(any(map(line.aligns, above[1:])) for above, row in pairwise(full) for line in row[1:])
+    return bool(gaps) and (max(gaps) > 2.5 or aligned >= 0.5 * (len(gaps) - len(full[0]) + 1))
 
 
 def _inherited(rows: Sequence[Row], before: PageTable) -> list[Column]:
-    """The columns of the table before, if every line fits one. Facing pages may have other margins."""
-    if not any(before.names):
+    """The columns of the table before, if the lines fit them. Facing pages may have other margins."""
+    full = [row for row in rows[:SAMPLE_ROWS] if len(row) > 1]
+    if not (full and any(before.names)):
         return []
-    lines = [line for row in rows if len(row) > 1 for line in row]
-    for shift in (0, min(line.left for line in lines or rows[0]) - before.columns[0].left):
+    for shift in (0, min(row[0].left for row in full) - before.columns[0].left):
         columns = [Column(column.left + shift, column.right + shift) for column in before.columns]
-        places = [
-            [[m for m, c in enumerate(columns) if c.shared(line) > 0] for line in row] for row in rows if len(row) > 1
-        ]
-        if places and all(all(len(at) == 1 for at in row) and len({at[0] for at in row}) == len(row) for row in places):
-            return columns
+        places = [[m for line in row for m, column in enumerate(columns) if column.shared(line) > 0] for row in full]
+        if all(len(at) == len(set(at)) == len(row) for at, row in zip(places, full, strict=True)):
+            fits = [
+                columns[m].fits(line)
+                for at, row in zip(places, full, strict=True)
+                for m, line in zip(at, row, strict=True)
+            ]
+            if sum(fits) > 0.8 * len(fits):
+                return columns
     return []
 
 
+def _finish_row(before: PageTable, row: list[str]) -> bool:
+    """Add the first row of a page to the last of the page before, if it only holds the ends of its cells."""
+    last = before.rows[-1] if before.rows else [""] * len(row)
+    ends = [(text, start) for text, start in zip(row, last, strict=True) if text]
+    are_ends = all(start and not is_figure(start) and not is_figure(text) for text, start in ends)
+    if not (are_ends and len(ends) < sum(map(bool, last)) and (not row[0] or row[0][0].islower())):
+        return False
+    last[:] = [f"{start} {text}".strip() for start, text in zip(last, row, strict=True)]
+    return True
+
+
 def _has_own_names(records: list[Record], texts: list[list[str]], before: PageTable, rules: Sequence[Rule]) -> bool:
-    top = next((row for row in texts if any(row[1:])), texts[0])
-    if all(text in name for text, name in zip(top, before.names, strict=True)):
-        return True
-    had_figures = any(is_figure(text) for text in before.rows[-1][1:]) if before.rows else False
-    is_bold = all(line.bold for cell in records[0] for line in cell)
+    had_figures = any(is_figure(text) for row in before.rows[-1:] for text in row[1:])
+    is_bold = all(line.bold for record in records[:1] for cell in record for line in cell)
     return (is_bold or had_figures) and count_names(records, texts, rules) > 0
 
 
@@ -111,7 +159,7 @@ def _form(records: list[Record], texts: list[list[str]]) -> list[list[str]]:
     width = len(texts[0])
     if width < 4 or width % 2:
         return []
-    body = [record for record in records if any(record[1::2])]
+    body = [record for record in records if any(record[1::2]) and any(record[::2])]
     labels, values = ([cell for record in body for cell in record[side::2] if cell] for side in (0, 1))
     is_label = [cell[0].bold or cell[-1].text.endswith(":") for cell in (*labels, *values)]
     if not labels or not all(is_label[: len(labels)]) or sum(is_label[len(labels) :]) > 0.2 * len(values):

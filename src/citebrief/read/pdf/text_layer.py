@@ -8,7 +8,7 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, count, groupby, pairwise, repeat
-from operator import ne, sub
+from operator import ne, or_, sub
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -47,7 +47,7 @@ class TextLayer:
         if len(self.text) != layer.count_chars():  # PDFium counts in UTF-16, and leaves some characters out
             codes = (raw.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
             self.text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
-        self._words = [word.span() for word in WORD.finditer(self.text)]
+        self._words = list(map(re.Match.span, WORD.finditer(self.text)))
         self.frame = Frame(bounds, self._quarter_turns())
 
     def runs(self) -> tuple[list[Run], list[str]]:
@@ -57,15 +57,17 @@ class TextLayer:
         starts, ends, objects = self._words_by_object()
         lefts, rights = self._edges(starts)[0], self._edges([end - 1 for end in ends])[1]
         gaps = [0.0, *map(sub, lefts[1:], rights)]
-        cuts = [n for n, gap in enumerate(gaps) if gap > WIDE_SPACE or objects[n] != objects[n - 1] or not n]
+        cuts = compress(count(), map(or_, map(WIDE_SPACE.__lt__, gaps), map(ne, objects, [0, *objects])))
         text, handle, matrix, frame = self.text, self._handle, self._matrix, self.frame
         into, cos, sin, top = matrix.buffer_info()[0], frame.cos, frame.sin, frame.top
         fonts: dict[int, Font] = {}
+        sizes: dict[float, float] = {}
+        character_matrix, font_size, font_of = native.character_matrix, native.font_size, native.font_of
         runs: list[Run] = []
         slanted: list[list[int]] = []
         for first, last in pairwise([*cuts, len(starts)]):
             start, end = starts[first], ends[last - 1]
-            native.character_matrix(handle, start, into)
+            character_matrix(handle, start, into)
             a, b, c, d, e, f = matrix
             if abs(b * cos - a * sin) > 0.3 * (a * cos + b * sin):
                 if slanted and start - slanted[-1][1] < 3:
@@ -73,9 +75,9 @@ class TextLayer:
                 else:
                     slanted.append([start, end])
                 continue
-            size = round(abs(native.font_size(handle, start) * (d * cos - c * sin)), 1)
-            size = size if size > 1 else 10.0
-            key = native.font_of(objects[first])
+            scaled = font_size(handle, start) * (d * cos - c * sin)
+            size = sizes.get(scaled) or sizes.setdefault(scaled, round(abs(scaled), 1) if abs(scaled) > 1 else 10.0)
+            key = font_of(objects[first])
             font = fonts.get(key) or fonts.setdefault(key, font_at(key))
             is_tight = last - first > 2 and TIGHT_EMS[0] * size < gaps[last - 1] < TIGHT_EMS[1] * size
             words = self._respaced(start, end, gaps[last - 1]) if is_tight else text[start:end]
@@ -108,8 +110,9 @@ class TextLayer:
         """Where the words start and end, and what draws them. One that changes font or baseline is parted there."""
         starts, ends = map(list, zip(*self._words, strict=True))
         objects = self._objects(starts)
-        mixed = list(compress(count(), map(ne, objects, self._objects([end - 1 for end in ends]))))
-        for n in reversed(mixed):
+        lasts = list(compress(count(), map(ne, objects, [*objects[1:], 0])))  # of the words that start in one object
+        ending = self._objects([ends[n] - 1 for n in lasts])
+        for n in reversed([n for n, key in zip(lasts, ending, strict=True) if key != objects[n]]):
             parts = [(key, len(list(same))) for key, same in groupby(self._objects(range(starts[n], ends[n])))]
             edges = [starts[n]]
             for _, length in parts:
