@@ -26,6 +26,7 @@ from citebrief.text.ragged import Array
 from citebrief.workers import on_scheduler
 
 if TYPE_CHECKING:
+    from citebrief.across.comparison import Change
     from citebrief.brief import Brief, BriefStream
     from citebrief.organize import Cluster
     from citebrief.organize.routing import Router
@@ -114,6 +115,13 @@ class Index:
     def undated(self, where: Filter) -> int:
         """How many documents the filter's dates leave out for having none. `search.undated_note` words it."""
         return self.searcher.count_undated(where)
+
+    def compare(self, old_id: str, new_id: str) -> list[Change]:
+        """What was added, removed and changed, in the new document's order. A file's id stands for all its rows."""
+        from citebrief.across.comparison import compare
+        from citebrief.search.examples import documents_named
+
+        return compare(*(documents_named(self.searcher.snapshot, name) for name in (old_id, new_id)))
 
     def vector(self, text: str) -> Array:
         """The text's context vector, at unit length, or zeros if no word of it is known."""

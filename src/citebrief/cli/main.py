@@ -9,6 +9,7 @@ from typing import NoReturn
 import click
 
 from citebrief.cli.briefs import ask, summarize
+from citebrief.cli.comparing import compare
 from citebrief.cli.evaluate import evaluate
 from citebrief.cli.indexing import forget, index, status
 from citebrief.cli.organizing import cluster, map_command, tags
@@ -27,6 +28,7 @@ ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
         ask,
         summarize,
         search,
+        compare,
         related,
         ties,
         route,

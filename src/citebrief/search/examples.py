@@ -21,6 +21,11 @@ def feedback_from(snapshot: Snapshot, like: Sequence[str], good: Sequence[str], 
     )
 
 
+def documents_named(snapshot: Snapshot, name: str) -> list[Document]:
+    """Raises if the name is neither an id nor an indexed file."""
+    return list(map(snapshot.document, snapshot.numbers_of(_ids(snapshot, name) or [name]).tolist()))
+
+
 def _ids(snapshot: Snapshot, name: str) -> list[str]:
     """The document with this id, or else the documents of this file."""
     if snapshot.find([name])[0] >= 0:

@@ -1,0 +1,1 @@
+"""Questions that span documents, such as what changed between two versions."""

@@ -1,0 +1,28 @@
+"""Which units of the old version stand for which of the new."""
+
+from collections.abc import Sequence
+
+from citebrief.across.comparison.units import Unit
+
+
+class Alignment:
+    """Units are known by their positions. Those that are never linked were removed or added."""
+
+    def __init__(self, old: Sequence[Unit], new: Sequence[Unit]) -> None:
+        self.old, self.new = old, new
+        self.old_keys, self.new_keys = {unit.key for unit in old}, {unit.key for unit in new}
+        self.to_new: dict[int, int] = {}  # each leads to the last of the run that it is linked with
+        self.to_old: dict[int, int] = {}
+        self.edits: list[tuple[Sequence[int], Sequence[int]]] = []
+
+    def link(self, lefts: Sequence[int], rights: Sequence[int], edited: bool = False) -> None:
+        self.to_new.update(dict.fromkeys(lefts, rights[-1]))
+        self.to_old.update(dict.fromkeys(rights, lefts[-1]))
+        if edited:
+            self.edits.append((lefts, rights))
+
+    def free_old(self) -> list[int]:
+        return [number for number in range(len(self.old)) if number not in self.to_new]
+
+    def free_new(self) -> list[int]:
+        return [number for number in range(len(self.new)) if number not in self.to_old]
