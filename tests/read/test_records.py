@@ -51,8 +51,9 @@ def texts(reading):
 def test_separators_and_titles_change_nothing(tmp_path, delimiter, above):
     rows = [*above, *ROWS[:2], [], ["", "", "", ""], ROWS[2]]
     reading = read(tmp_path, "t.csv", table(rows, delimiter=delimiter).encode("utf-16"))
-    assert (summary(reading), reading.skipped) == (EXPECTED, [])
-    assert [d.places[0].label for d in reading.documents] == [f"row {len(above) + n}" for n in (2, 5)]
+    assert (summary(reading)[-2:], reading.skipped) == (EXPECTED, [])
+    assert texts(reading)[:-2] == (["Exported: 2024-04-01", "By: Ann"] if len(above) == 3 else [])
+    assert [d.places[0].label for d in reading.documents[-2:]] == [f"row {len(above) + n}" for n in (2, 5)]
 
 
 def test_workbook_cites_sheet_and_row(tmp_path):
@@ -60,7 +61,7 @@ def test_workbook_cites_sheet_and_row(tmp_path):
     sheet = book.create_sheet("Faults")
     for row in ([], [None, "Fault log"], [None, "id", "when", "cost", "notes"]):
         sheet.append(row)
-    sheet.append([None, 7, datetime.datetime(2023, 1, 2), 0.1 + 0.2, "The fan rattles."])
+    sheet.append([None, 7, datetime.date(2023, 1, 2), 0.1 + 0.2, "The fan rattles."])
     (document,) = read(tmp_path, "b.xlsx", to_bytes(book)).documents
     assert (document.id, document.title) == ("b.xlsx#Faults/7", "Fault log")
     assert document.text == "id: 7; when: 2023-01-02; cost: 0.3; notes: The fan rattles."

@@ -1,5 +1,7 @@
 """How every reader writes what a page shows by position or by shape: raised and lowered text, and tick boxes."""
 
+import re
+
 TICKED, UNTICKED = "☒", "☐"
 _LEVEL = "0123456789+-−–=()"
 _RAISED = str.maketrans(_LEVEL, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
@@ -28,4 +30,5 @@ def _shifted(text: str, small: dict[int, int], sign: str) -> str:
     if inner.startswith("["):
         return text
     fits = all(character in _LEVEL or character in ", " for character in inner)
-    return text.replace(inner, inner.translate(small) if fits else f"{sign}({inner})")
+    bracketed = inner if re.fullmatch(r"\([^()]*\)", inner) else f"({inner})"
+    return text.replace(inner, inner.translate(small) if fits else sign + bracketed)

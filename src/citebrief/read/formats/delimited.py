@@ -10,6 +10,7 @@ from citebrief.read.clean import decode, in_short
 from citebrief.read.model import Content, Found
 from citebrief.read.tables import grid
 from citebrief.read.tables.records import is_usual_name
+from citebrief.read.tables.sheet import Sheet
 
 SEPARATORS = "\t;|,"
 DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)  # as Excel allows on the first line
@@ -19,7 +20,12 @@ SAMPLE_LINES = 200
 def read(content: Content) -> Found:
     """A document for each row."""
     rows, unclosed, separator = split_table(decode(content.data), "\t" if content.suffix == ".tsv" else ",")
-    yield from grid.documents(content, rows, separator=separator)
+    sheet = Sheet()
+    for number, cells in enumerate(rows, 1):
+        sheet.add_row(
+            number, [cell if cell.strip() else "" for cell in cells] if any(map(str.isspace, cells)) else cells
+        )
+    yield from grid.documents(content, sheet, separator)
     if unclosed:
         yield Skipped(content.id, f"{in_short(unclosed, 'row')}: a quote is never closed, so the file may be cut short")
 

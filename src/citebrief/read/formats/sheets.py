@@ -1,35 +1,30 @@
-"""Workbooks: the rows of every sheet, with the last computed value of each formula."""
+"""Workbooks, known by their content: programs often save one kind under the extension of another."""
 
-from datetime import datetime, time
-from io import BytesIO
-
-import python_calamine
+from collections.abc import Iterator
 
 from citebrief.read.clean import UniqueNames, one_line
 from citebrief.read.formats.package import Package, is_package
-from citebrief.read.model import LOCKED, Content, Found, UnreadableError
+from citebrief.read.formats.workbooks import ods, xlsb, xlsx
+from citebrief.read.model import Content, Found
 from citebrief.read.tables import grid
+from citebrief.read.tables.sheet import Sheet
 
 
 def read(content: Content) -> Found:
     """A document for each row."""
-    if is_package(content.data):
-        Package(content.data)  # refuses a locked or oversized workbook
-    try:
-        book = python_calamine.load_workbook(BytesIO(content.data))
-    except python_calamine.PasswordError as error:
-        raise UnreadableError(LOCKED) from error
     names = UniqueNames()
-    for sheet in book.sheets_metadata:
-        if sheet.typ == python_calamine.SheetTypeEnum.WorkSheet:
-            rows = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
-            cells = ([_text(cell) for cell in row] if row.count("") < len(row) else [] for row in rows)
-            yield from grid.documents(content, cells, names.take(one_line(sheet.name)))
+    for sheet in _sheets(content.data):
+        sheet.name = names.take(one_line(sheet.name))
+        yield from grid.documents(content, sheet)
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    return str(cell).lower() if isinstance(cell, bool) else str(cell)
+def _sheets(data: bytes) -> Iterator[Sheet]:
+    if not is_package(data):
+        from citebrief.read.formats.workbooks import xls
+
+        return xls.sheets(data)
+    package = Package(data)
+    if "META-INF/manifest.xml" in package.names or "content.xml" in package.names:
+        return ods.sheets(package)
+    part = next(iter(package.related("", "officeDocument")), "xl/workbook.xml")
+    return xlsb.sheets(data) if part.endswith(".bin") else xlsx.sheets(package, part)

@@ -7,7 +7,7 @@ from itertools import compress, pairwise
 from citebrief.read.pdf.page import Rule, TextLine
 from citebrief.read.pdf.table_finding import rules_between
 from citebrief.read.pdf.table_grid import Column, Join, Record
-from citebrief.read.tables.model import Cell, count_header_rows
+from citebrief.read.tables.headers import count_header_rows
 
 MOST_HEADER_ROWS = 12
 SAMPLE_ROWS = 30
@@ -41,7 +41,7 @@ def count_names(records: Sequence[Record], texts: Sequence[Sequence[str]], rules
         is_alone = len(rules_between(rules, below[0], next(cell for cell in records[-1] if cell)[0])) == 0
         if (is_underlined and is_alone and len(records) > 2) or (not texts[0][0] and all(texts[0][1:]) and texts[1][0]):
             return 1
-        return count_header_rows([[Cell.of(text) for text in row] for row in texts[:20]])
+        return count_header_rows(texts)
     count = 0
     for n, row in enumerate(texts[: min(first, MOST_HEADER_ROWS)]):
         is_named = count and all(any(above[m] for above in texts[:count]) for m, text in enumerate(row) if m and text)

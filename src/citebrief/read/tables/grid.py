@@ -1,82 +1,135 @@
-"""From a grid of cells to documents: find the header, under any title, and name the columns."""
+"""From a sheet to documents: one for each row of its tables, and for each line, comment and chart around them."""
 
-import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from citebrief.documents import Document, Place
-from citebrief.read.clean import UniqueNames, one_line
-from citebrief.read.dates import iso_date
+from citebrief.documents import Document, Skipped
+from citebrief.read.clean import UniqueNames, in_short, one_line
+from citebrief.read.draft import LONGEST_HEADING, Draft, Piece
 from citebrief.read.model import Content, Found
 from citebrief.read.tables import records
+from citebrief.read.tables.headers import is_amount, shared_name
+from citebrief.read.tables.model import row_piece
+from citebrief.read.tables.regions import Layout, Region
+from citebrief.read.tables.sheet import Sheet, Shown, column_letters
 
-Row = tuple[int, Sequence[str]]
-HEADER_WITHIN = 30  # rows
-NOTE_WORDS = 8
-NUMBER = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d.,]*%?")  # a year may name a column
+NOTE_WORDS = 8  # a line above a table is a heading if it has fewer
+MOST_HEADINGS = 4
 
 
-def documents(content: Content, grid: Iterable[Sequence[str]], sheet: str = "", separator: str = " ") -> Found:
-    """A document for each row under the header. `separator` rejoins cells that run past the header's end."""
-    rows = [(number, cells) for number, cells in enumerate(grid, 1) if any(map(str.strip, cells))]
-    if not rows:
+def documents(content: Content, sheet: Sheet, separator: str = "") -> Found:
+    """A CSV file gives its `separator`, which rejoins cells that run past the header's end."""
+    if sheet.is_hidden:
+        yield Skipped(content.id, f"sheet {sheet.name} is hidden, and is left out", lost=False)
         return
-    top = _top(rows[:HEADER_WITHIN], content)
-    above = [(number, one_line(" ".join(cells))) for number, cells in rows[:top]]
-    header = rows[top][1] if _is_header(rows[top][1], content, alone=len(rows) == top + 1) else []
-    body = rows[top + bool(header) :]
-    width = len(header) or max(len(cells) for _, cells in body)
-    unique = UniqueNames()
-    names = [unique.take(one_line(name) or f"column {n}") for n, name in enumerate(header or [""] * width, 1)]
-    table = {number: _record(names, cells, separator) for number, cells in body if cells != header}
-    # Over a single column, what looks like a header is as likely the heading of some notes.
-    heading = one_line(header[0]) if len(header) == 1 and not _names_columns(header, content) else ""
-    found = records.Table(names, table, sheet=sheet, title=(above[0][1] if above else heading)[:200])
-    for number, text in above:
-        if len(text.split(maxsplit=NOTE_WORDS)) >= NOTE_WORDS or not table:
-            place = Place(0, f"{found.prefix}row {number}")
-            yield Document(f"{content.id}#{sheet and sheet + '/'}above-header-{number}", text, places=(place,))
-    yield from records.documents(content, found)
+    rows, columns = sheet.settle()
+    letters = f"column{'s' * (len(columns) > 1)} {', '.join(map(column_letters, columns[:20]))}"
+    if hidden := [in_short(rows, "row")] * bool(rows) + [letters] * bool(columns):
+        yield Skipped(content.id, f"sheet {sheet.name}, {' and '.join(hidden)}: hidden, and left out", lost=False)
+    yield from _Reader(content, sheet, separator).documents()
 
 
-def _record(names: list[str], cells: Sequence[str], separator: str) -> dict[str, str]:
-    if len(cells) > len(names):
-        last = len(names) - 1
-        cells = [*cells[:last], separator.join(cells[last:]).rstrip(separator)]
-    return {name: value for name, cell in zip(names, cells, strict=False) if (value := cell.strip())}
+class _Reader:
+    def __init__(self, content: Content, sheet: Sheet, separator: str) -> None:
+        self._content, self._sheet, self._separator = content, sheet, separator
+        self._asked = {content.columns.id, content.columns.date, *content.columns.text}
+        self._ids = UniqueNames()
+        self._notes: defaultdict[int, dict[int, list[Piece]]] = defaultdict(dict)  # those that no row has taken
+        for (row, column), notes in sorted(sheet.notes.items()):
+            self._notes[row][column] = notes
 
+    def documents(self) -> Found:
+        for region in Layout(self._sheet, self._is_known, expects_header=bool(self._separator)).regions():
+            yield from self._table(region)
+        for row, by_column in self._notes.items():
+            for column, notes in by_column.items():
+                about = [Piece(self._sheet.text(row, column)), *notes]
+                yield self._aside(f"comment-{column_letters(column)}{row}", f"row {row}", about)
+        counts: defaultdict[str, int] = defaultdict(int)
+        for kind, pieces in self._sheet.figures:
+            counts[kind] += 1
+            yield self._aside(f"{kind} {counts[kind]}".replace(" ", "-"), f"{kind} {counts[kind]}", pieces)
 
-def _top(rows: list[Row], content: Content) -> int:
-    """Where the table starts: at the first row about as wide as the rest, or at one just below with usual names."""
-    widths = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
-    usual = max(Counter(widths).items(), key=lambda item: (item[1], item[0]))[0]
-    wide = [n for n, width in enumerate(widths) if width >= min(usual, max(2, 0.6 * usual))]
-    named = (n for n in wide[:5] if _names_columns(rows[n][1], content) and not _has_values(rows[n][1]))
-    filled = next((n for n in wide[:5] if widths[n] == max(widths) and not _has_values(rows[n][1])), 0)
-    first = filled if widths[wide[0]] == 1 else wide[0]  # in a sparse table, a title is as wide as most rows
-    return next((n for n in named if n == first or _is_set_off(rows, widths, n)), first)
+    def _is_known(self, cell: str) -> bool:
+        return bool(cell) and (records.is_usual_name(cell) or cell.strip() in self._asked)
 
+    def _table(self, region: Region) -> Found:
+        names, unique = region.names, UniqueNames()
+        header = [cells for _, cells in region.header]
+        body = [(number, cells) for number, cells in region.body if cells not in header]
+        longest = max((len(cells) for _, cells in body), default=0)
+        width = max(map(len, header)) if header and self._separator else max(longest, len(names))
+        names = [
+            unique.take(name or f"column {region.left + n}") for n, name in enumerate((names + [""] * width)[:width], 1)
+        ]
+        lines = [one_line(" ".join(cells)) for _, cells in region.above]
+        # Over a single column, what looks like a header is as likely the heading of some notes.
+        given = list(filter(None, region.names))
+        title = lines[0] if lines else given[0] if len(given) == 1 and not self._is_known(given[0]) else ""
+        headings = [line for line in lines[1:] if line.count(" ") + 1 < NOTE_WORDS][-MOST_HEADINGS:]
+        # A header that holds amounts may be no header, and one over no rows would be said nowhere.
+        doubtful = [row for row in region.header if any(map(is_amount, row[1])) or (region.above and not body)]
+        for number, cells in region.above + doubtful:
+            values = [one_line(cell) for cell in cells if cell]
+            line = " ".join(values)
+            is_context = len(values) == 1 and (line in headings or (line == title and line.count(" ") + 1 < NOTE_WORDS))
+            if not (is_context and body):
+                piece = row_piece(values) if len(values) > 1 else Piece(line)
+                yield self._aside(f"above-header-{number}", f"row {number}", [piece])
+        yield from records.documents(
+            self._content,
+            records.Table(
+                names,
+                {number: self._record(self._names_in(number, region, names), cells) for number, cells in body},
+                sheet=self._sheet.name,
+                title=title[:LONGEST_HEADING],
+                headings=headings,
+                sections=self._sections(body),
+                notes=self._take_notes(body, range(region.left, region.left + width)),
+                ids=self._ids,
+            ),
+        )
 
-def _is_set_off(rows: list[Row], widths: list[int], n: int) -> bool:
-    """Whether row `n` follows a blank row, or is wider than all above it, or has only usual names."""
-    only_usual = all(records.is_usual_name(cell) for cell in rows[n][1] if cell.strip())
-    return only_usual or rows[n][0] > rows[n - 1][0] + 1 or widths[n] > max(widths[:n], default=0)
+    def _names_in(self, row: int, region: Region, names: list[str]) -> list[str]:
+        """A value has the names of all the columns that it spans. A label that opens the row has its own."""
+        for first, last in self._sheet.spans.get(row, ()):
+            start, end = first - region.left, last - region.left + 1
+            if 0 < start < len(names) and any(self._sheet.rows[row][region.left : first]):
+                shared = shared_name(region.names[start:end])
+                names = names if not shared or shared in names else [*names[:start], shared, *names[start + 1 :]]
+        return names
 
+    def _record(self, names: list[str], cells: Sequence[str]) -> dict[str, str]:
+        if len(cells) > len(names):
+            last = len(names) - 1
+            cells = [*cells[:last], self._separator.join(cells[last:]).rstrip(self._separator)]
+        pairs = zip(names, cells, strict=False)
+        return {name: cell if type(cell) is Shown else cell.strip() for name, cell in pairs if cell}
 
-def _names_columns(cells: Sequence[str], content: Content) -> bool:
-    asked = {content.columns.id, content.columns.date, *content.columns.text}
-    return any(records.is_usual_name(cell) or cell.strip() in asked for cell in cells)
+    def _sections(self, body: Sequence[tuple[int, Sequence[str]]]) -> dict[int, str]:
+        """For each row, the bold or merged label above it that has a row to itself, as "Costs" in a statement."""
+        marked = self._sheet.stressed | self._sheet.spans.keys()
+        sections, current = {}, ""
+        for number, cells in body if marked else ():
+            if number in marked and len(filled := list(filter(None, cells))) == 1:
+                is_label = filled[0].count(" ") < NOTE_WORDS and not is_amount(filled[0])
+                current = one_line(filled[0])[:LONGEST_HEADING] if is_label else ""
+            elif current and number - 1 not in self._sheet.rows and number - 2 in sections:
+                current = ""
+            elif current:
+                sections[number] = current
+                current = "" if number in self._sheet.stressed else current  # its total
+        return sections
 
+    def _take_notes(self, body: Sequence[tuple[int, Sequence[str]]], columns: range) -> dict[int, list[Piece]]:
+        rows = {number: self._notes[number] for number, _ in body if number in self._notes}
+        return {
+            number: [note for column in list(notes) if column in columns for note in notes.pop(column)]
+            for number, notes in rows.items()
+        }
 
-def _has_values(cells: Sequence[str]) -> bool:
-    return any(NUMBER.fullmatch(cell.strip()) or iso_date(cell, "day first") for cell in cells if len(cell) < 40)
-
-
-def _is_header(cells: Sequence[str], content: Content, alone: bool) -> bool:
-    """A row of sentences, numbers or dates is data. A survey's long questions are names."""
-    longest = 5 if sum(bool(cell.strip()) for cell in cells) == 1 else 25
-    is_prose = any(cell.count(" ") >= (2 if cell.rstrip().endswith((".", "!")) else longest) for cell in cells)
-    if _names_columns(cells, content):
-        return not (alone and is_prose)
-    asks = any(cell.rstrip().endswith("?") for cell in cells)
-    return not (alone or _has_values(cells)) and (asks or not is_prose)
+    def _aside(self, name: str, place: str, pieces: Iterable[Piece]) -> Document:
+        sheet = self._sheet.name
+        draft = Draft([sheet] if sheet else [])
+        draft.add(pieces, f"sheet {sheet}, {place}" if sheet else place)
+        return draft.document(f"{self._content.id}#{sheet and sheet + '/'}{self._ids.take(name)}")

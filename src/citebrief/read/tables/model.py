@@ -7,13 +7,13 @@ from itertools import takewhile
 
 from citebrief.read.clean import one_line
 from citebrief.read.draft import Piece
+from citebrief.read.tables.headers import MOST_HEADER_ROWS, column_names, count_header_rows, is_amount, shared_name
+
+__all__ = ["MOST_HEADER_ROWS", "WIDEST_SPAN", "Cell", "Table", "is_amount", "label", "row_cells", "row_piece"]
 
 LONG_CELL = 600  # characters; a cell of several paragraphs beyond this is a page's layout, not a value
 LONG_NAME = 120
 WIDEST_SPAN = 64
-MOST_HEADER_ROWS = 4
-# An amount, as opposed to a year or a date, which may name a column.
-_AMOUNT = re.compile(r"(?!(?:19|20)\d\d(?:[-/–]\d{2,4})?$)[-+−(]?[$€£¥]? ?[-−(]?\d[\d., ]*\)? ?[%€]?\)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +51,8 @@ class Table:
         grid = self.grid()
         texts = [[cell.text for cell in row] for row in grid]
         top = len(list(takewhile(lambda row: not any(row), texts)))
-        body = top + count_header_rows(grid[top:]) if self.header_rows is None else self.header_rows
-        names = column_names(grid[:body]) if body < len(grid) else []
+        body = top + count_header_rows(texts[top:]) if self.header_rows is None else self.header_rows
+        names = column_names(texts[:body]) if body < len(grid) else []
         if not any(names) or max(map(len, names)) > LONG_NAME * (body - top):
             names, body = [], 0
         found: list[list[Piece]] = [[] for _ in grid]
@@ -64,7 +64,8 @@ class Table:
                 found[n] = [piece for cell in cells if cell in self.rows[n] for piece in cell.content]
             elif firsts:
                 used.update(firsts)
-                found[n] = [row_piece([text * (m in firsts) for m, text in enumerate(texts[n])], names)]
+                values = [text * (m in firsts) for m, text in enumerate(texts[n])]
+                found[n] = [row_piece(values, _names_in(grid[n], names))]
         if any(name and m not in used for m, name in enumerate(names)):
             found[top] = [Piece("; ".join(dict.fromkeys(filter(None, names))))]
         if self.caption and found:
@@ -84,38 +85,6 @@ class Table:
                     positions.update(dict.fromkeys(covered, cell))
         width = max((max(positions, default=-1) + 1 for positions in placed), default=0)
         return [[positions.get(column) or Cell() for column in range(width)] for positions in placed]
-
-
-def count_header_rows(grid: Sequence[Sequence[Cell]]) -> int:
-    """How many unmarked rows name the columns. Two columns are as often a form: a name, then its value."""
-    texts = [[cell.text for cell in row] for row in grid[: MOST_HEADER_ROWS + 20]]
-    if len(texts) < 2 or len(texts[0]) < 2 or not _may_be_names(texts[0]):
-        return 0
-    count = 1
-    while count < min(MOST_HEADER_ROWS, len(texts) - 1) and _may_be_names(texts[count]) and any(texts[count][1:]):
-        above = grid[count - 1]
-        is_divided = any(cell.columns > 1 and cell.text for cell in above) or not all(column_names(grid[:count])[1:])
-        if not is_divided:
-            break
-        count += 1
-    names = column_names(grid[:count])
-    over_amounts = any(
-        name and sum(is_amount(row[m]) for row in texts[count:]) > 0.8 * sum(bool(row[m]) for row in texts[count:]) > 0
-        for m, name in enumerate(names)
-    )
-    over_amounts = over_amounts and (len(names) > 2 or len(texts) - count > 1)
-    has_digits = any(character.isdigit() for name in names for character in name)
-    return count if over_amounts or (len(names) > 2 and all(names[1:]) and not has_digits) else 0
-
-
-def column_names(header: Sequence[Sequence[Cell]]) -> list[str]:
-    """Each column's name from the top down, as "2024 Sales"."""
-    columns = zip(*header, strict=True)
-    return [" ".join(dict.fromkeys(filter(None, (cell.text for cell in cells)))).rstrip(":") for cells in columns]
-
-
-def is_amount(text: str) -> bool:
-    return bool(_AMOUNT.fullmatch(text))
 
 
 def label(name: str) -> str:
@@ -146,10 +115,15 @@ def row_cells(text: str, columns: Sequence[str]) -> list[tuple[str, int, int]]:
     return [cell for cell in cells if cell[2] > cell[1]]
 
 
-def _may_be_names(texts: Sequence[str]) -> bool:
-    return not any(
-        is_amount(text) or text.endswith(":") or (text.endswith(".") and text.count(" ") > 2) for text in texts
-    )
+def _names_in(row: Sequence[Cell], names: Sequence[str]) -> Sequence[str]:
+    """A value has the names of all the columns that it spans. A label that opens the row, as "Total", has its own."""
+    if all(cell.columns <= 1 for cell in row[1:]):
+        return names
+    pairs = list(zip(row, names, strict=False))
+    return [
+        name if cell is row[0] else shared_name([other for same, other in pairs if same is cell])
+        for cell, name in pairs
+    ]
 
 
 def _is_passage(cell: Cell) -> bool:

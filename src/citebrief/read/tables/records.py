@@ -2,18 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from citebrief.documents import Skipped
 from citebrief.read import limits
 from citebrief.read.clean import UniqueNames, clean, in_short, one_line
-from citebrief.read.dates import common_order, is_ambiguous, iso_date
+from citebrief.read.dates import SERIAL, common_order, is_ambiguous, iso_date
 from citebrief.read.draft import Draft, Piece
 from citebrief.read.formats import plain
 from citebrief.read.model import Columns, Content, Found
-from citebrief.read.tables.model import label, row_piece
+from citebrief.read.tables.model import is_amount, label, row_piece
+from citebrief.read.tables.sheet import Shown
 from citebrief.read.wrapping import UNSPACED
 
 ID_NAMES = ("id", "key", "uuid", "ref", "reference", "no", "number")
@@ -27,6 +28,7 @@ PROSE_WORDS, LONG_PROSE_WORDS = 5, 15  # a column is prose from this many words 
 LONGEST_NOTE = 250  # characters; a longer cell is quoted by sentence, not with its row
 LONGEST_METADATA = 200
 LONGEST_ID = 200
+_MADE_UP = re.compile(r"^column \d+$|~\d+$")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,10 @@ class Table:
     sheet: str = ""
     title: str = ""
     metadata_only: frozenset[str] = frozenset()  # names that the file itself sets apart from its content
+    headings: Sequence[str] = ()  # above every row
+    sections: Mapping[int, str] = field(default_factory=dict)  # a further heading for some
+    notes: Mapping[int, list[Piece]] = field(default_factory=dict)
+    ids: UniqueNames = field(default_factory=UniqueNames)  # the tables of a sheet share theirs
 
     @property
     def prefix(self) -> str:
@@ -74,23 +80,25 @@ def documents(content: Content, table: Table) -> Found:
         yield Skipped(content.id, f"{table.prefix}no column is named {one_line(missing)!r}: the columns are {known}")
         return
     roles = _roles(table, content.columns)
-    order = common_order(row.get(roles.date, "") for row in table.rows.values())
-    headings = [table.sheet] if table.sheet else []
-    ids, blank, undated = UniqueNames(), [], []
+    order = common_order(_stored(row.get(roles.date, "")) for row in table.rows.values())
+    headings = [*filter(None, [table.sheet]), *table.headings]
+    blank, undated = [], []
     for number, row in table.rows.items():
         if number % 10_000 == 0:
             limits.note_progress()
-        title, written = one_line(row.get(roles.title, "")), row.get(roles.date, "")
+        title, written = one_line(row.get(roles.title, "")), _stored(row.get(roles.date, ""))
         pieces = _text_pieces(row, roles.text) if roles.is_text_alone else _row_pieces(row, table)
+        if not content.columns.text:
+            pieces += table.notes.get(number, ())
         if not (pieces or title):
             blank.append(number)
             continue
         date = iso_date(written, order)
         if written and not date and (is_ambiguous(written) or content.columns.date):
             undated.append(number)
-        name = ids.take(one_line(row.get(roles.id, ""))[:LONGEST_ID] or f"{table.unit}-{number}")
+        name = table.ids.take(one_line(_stored(row.get(roles.id, "")))[:LONGEST_ID] or f"{table.unit}-{number}")
         doc_id = f"{content.id}#{table.sheet}/{name}" if table.sheet else f"{content.id}#{name}"
-        draft = Draft(headings)
+        draft = Draft([*headings, table.sections[number]] if number in table.sections else headings)
         draft.add(pieces or [Piece(title)], f"{table.prefix}{table.unit} {number}")
         yield draft.document(doc_id, title or table.title, _metadata(row, roles, date))
     if blank:
@@ -106,12 +114,23 @@ def _row_pieces(row: dict[str, str], table: Table) -> list[Piece]:
     """Every column: the short cells as a row, then the long ones as prose."""
     names = [name for name in row if name not in table.metadata_only]
     short = [name for name in names if len(row[name]) <= LONGEST_NOTE]
-    if len(table.names) == 1:
+    if len(names) == 1 and (
+        len(table.names) == 1 or (table.unit == "row" and _is_remark(row[names[0]], names[0], table))
+    ):
         return _text_pieces(row, names)
     pieces = [row_piece([one_line(row[name]) for name in short], list(map(_given, short)))] if short else []
     if len(short) < len(names):
         pieces += [piece for name in names if len(row[name]) > LONGEST_NOTE for piece in _prose(row[name], name)]
     return pieces
+
+
+def _is_remark(cell: str, name: str, table: Table) -> bool:
+    """Whether a cell that has a row to itself is a label or a footnote, which its column's name does not describe."""
+    return not _given(name) or (name == next(filter(_given, table.names)) and not is_amount(cell))
+
+
+def _stored(value: str) -> str:
+    return value.stored if type(value) is Shown else value
 
 
 def _text_pieces(row: dict[str, str], names: list[str]) -> list[Piece]:
@@ -129,9 +148,10 @@ def _prose(cell: str, name: str) -> list[Piece]:
     return [Piece(label(name) + pieces[0].text, columns=(name,)), *pieces[1:]]
 
 
+@lru_cache(maxsize=1024)
 def _given(name: str) -> str:
-    """A column's name, unless it was made up for want of one."""
-    return "" if name.startswith("column ") and name[7:].isdigit() else name
+    """A column's name as the file has it: not one made up for want of any, and without the mark of a repeat."""
+    return _MADE_UP.sub("", name)
 
 
 @lru_cache(maxsize=1024)
@@ -146,7 +166,7 @@ def _metadata(row: dict[str, str], roles: _Roles, date: str) -> dict[str, str]:
             len(roles.text) == 1 or len(value) > LONGEST_METADATA or not _is_telling(name)
         )
         if not (is_text or name in (roles.id, roles.title) or (name == roles.date and date)):
-            metadata["date as written" if name == "date" else name] = value
+            metadata["date as written" if name == "date" else name] = _stored(value)
     return metadata | {"date": date} if date else metadata
 
 
@@ -166,7 +186,7 @@ def _roles(table: Table, columns: Columns) -> _Roles:
     values: defaultdict[str, list[str]] = defaultdict(list)
     for row in table.rows.values():
         for name, value in row.items():
-            values[name].append(value)
+            values[name].append(_stored(value))
     text = list(dict.fromkeys(filter(None, (_named(name, table.names) for name in columns.text))))
     keys = {name: name_key(name) for name in table.names if values[name] and name not in text}
     ids = [name for wanted in ID_NAMES for name, key in keys.items() if key == wanted]
@@ -176,6 +196,8 @@ def _roles(table: Table, columns: Columns) -> _Roles:
     title = next((name for wanted in TITLE_NAMES for name, key in keys.items() if key == wanted), "")
     dates = [name for name, key in keys.items() if key == "date"]
     dates += [name for word in DATE_WORDS for name, key in keys.items() if word in key.split()]
+    # Under "response time" or "sent", five digits are an amount and not a spreadsheet's count of days.
+    dates = [name for name in dates if "date" in keys[name].split() or not SERIAL.match(values[name][0])]
     dates += [name for name in keys if not values[name][0].replace(".", "", 1).isdigit()]
     date = _named(columns.date, table.names) or next((name for name in dates if _holds_dates(values[name])), "")
     free = [name for name in keys if name not in (row_id, title, date)]
