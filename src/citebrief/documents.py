@@ -63,6 +63,7 @@ class Skipped:
     path: str
     reason: str
     lost: bool = True  # False where nothing failed: it is blank, hidden by its author, or private
+    part_of: str = field(default="", compare=False, repr=False)  # the file, where `path` lies inside one
 
 
 def heading_path(headings: Sequence[str], title: str, place: str | None) -> str:
@@ -75,4 +76,4 @@ def heading_path(headings: Sequence[str], title: str, place: str | None) -> str:
 
 def count_files(skipped: Iterable[Skipped]) -> int:
     """Those that could not be read, wholly or in part. A file counts once, however many of its parts were lost."""
-    return len({entry.path for entry in skipped if entry.lost})
+    return len({entry.part_of or entry.path for entry in skipped if entry.lost})

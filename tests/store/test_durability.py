@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from citebrief import CitebriefError, Document, Index
-from citebrief.store import batches, packing, segment, sync
+from citebrief.store import batches, packing, segment, writer
 from citebrief.store.directory import forget, writer_lock
 from citebrief.store.learning import NO_VECTORS
 
@@ -194,7 +194,7 @@ def test_another_analyser_makes_its_terms_from_the_stored_text(tmp_path, monkeyp
         for module in (packing, segment):
             patch.setattr(module, "ANALYSER", "0")
         patch.setattr(packing, "_pack_derived", lambda documents, analysis: {})
-        patch.setattr(sync, "learn_vectors", lambda segments, ties: dict(NO_VECTORS))
+        patch.setattr(writer, "learn_vectors", lambda segments, ties: dict(NO_VECTORS))
         Index.build(directory, version("word"))
     assert len(Index.open(directory).search("word")) == 8
     index = Index.build(directory)

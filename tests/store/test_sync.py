@@ -4,6 +4,7 @@ import shutil
 import stat
 import subprocess
 import sys
+from email.message import EmailMessage
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,10 @@ import pytest
 
 from citebrief import CitebriefError, Document, Index
 from citebrief.api import IndexOptions
-from citebrief.documents import Place, Skipped
+from citebrief.documents import Block, Place, Skipped, count_files
 from citebrief.read import Columns
-from citebrief.store import batches, packing, sources, sync
-from citebrief.store.cutting import cut_segment
+from citebrief.store import batches, packing, sources, writer
+from citebrief.store.deletion import cut_segment
 from citebrief.store.directory import forget
 from citebrief.store.manifest import Source
 from citebrief.store.packing import Entry, pack_segment
@@ -84,8 +85,8 @@ def test_an_edit_that_keeps_size_and_date_is_seen(folder, directory):
 @pytest.mark.parametrize("relearn", [True, False])
 def test_a_deleted_file_leaves_the_disk(folder, directory, monkeypatch, relearn):
     if not relearn:
-        monkeypatch.setattr(sync, "ALWAYS_RELEARN", 0)
-        monkeypatch.setattr(sync, "RELEARN_SHARE", 100)
+        monkeypatch.setattr(writer, "ALWAYS_RELEARN", 0)
+        monkeypatch.setattr(writer, "RELEARN_SHARE", 100)
     known = len(Index.build(directory, [folder]).searcher.snapshot.vectors["keys"])
     assert b"zyxwvut" in stored_bytes(directory)
     shutil.rmtree(folder / "private")
@@ -93,6 +94,27 @@ def test_a_deleted_file_leaves_the_disk(folder, directory, monkeypatch, relearn)
     assert b"zyxwvut" not in stored_bytes(directory)
     assert b"pay.txt" not in stored_bytes(directory)
     assert len(index.searcher.snapshot.vectors["keys"]) == known - 3
+
+
+def test_a_given_document_is_stored_again_when_only_its_blocks_change(directory):
+    for kind in ("paragraph", "code"):
+        index = Index.build(directory, [Document("memo", "make test", blocks=(Block(kind, 0, 9),))])
+        assert [block.kind for block in index.document("memo").blocks] == [kind]
+    assert Index.build(directory, list(index.documents())).report.updated == 0
+
+
+def test_a_mailbox_counts_as_one_file_however_many_attachments_are_skipped(folder, directory):
+    message = EmailMessage()
+    message["From"] = "ann@example.org"
+    message.set_content("Both plans are attached.")
+    for name in ("a.dwg", "b.dwg"):
+        message.add_attachment(b"\0\1", "application", "octet-stream", filename=name)
+    (folder / "Inbox").write_bytes(2 * (b"From ann Mon Jan  1 00:00:00 2024\n" + message.as_bytes()))
+    for name in ("plan #1.dwg", "plan #2.dwg"):
+        (folder / name).write_bytes(b"\0\1")
+    Index.build(directory, [folder])
+    skipped = Index.open(directory).report.skipped
+    assert (len(skipped), count_files(skipped)) == (6, 3)
 
 
 def test_open_never_looks_at_the_sources(folder, directory):

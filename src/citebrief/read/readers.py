@@ -83,7 +83,7 @@ def read_file(file: SourceFile, columns: Columns = FOUND_COLUMNS) -> Reading:
         if holds_key(document):
             documents[number] = without_keys(document)
             skipped.append(withheld(document.id, "a private key in it; the rest is read"))
-    return Reading(file, documents, skipped)
+    return Reading(file, documents, [e if e.path == file.id else replace(e, part_of=file.id) for e in skipped])
 
 
 def failure(file: SourceFile, reason: str, retry: bool = False) -> Reading:

@@ -72,7 +72,7 @@ class Segment(dict[str, Array]):
 
     @cached_property
     def blocks(self) -> StoredBlocks:
-        return StoredBlocks(self)
+        return StoredBlocks(self._arrays)
 
     def document(self, number: int) -> Document:
         """Format 1 stored no blocks, so they are inferred from its text."""

@@ -144,6 +144,8 @@ def _with_text_metadata(document: Document) -> Document:
 def _stamp(document: Document) -> str:
     digest = hashlib.sha256(ascii((document.title, sorted(document.metadata.items()), document.places)).encode())
     digest.update(encode(document.text))
+    for block in document.blocks:
+        digest.update(ascii(block).encode())
     return GIVEN + digest.hexdigest()[:24]
 
 
