@@ -12,6 +12,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", _SPACES.sub(" ", text))
 
 
+def printable_lines(text: str) -> list[str]:
+    """Each line with its own spacing, as code needs."""
+    return [_UNPRINTABLE.sub("\ufffd", line) for line in text.expandtabs().splitlines()]
+
+
 def printable_name(name: str) -> str:
     """The same codes are written as escapes, so that two names stay two."""
     return name if name.isprintable() else _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], name)

@@ -3,12 +3,12 @@
 import json
 
 import pytest
+from citebrief.brief.content import word_count
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citebrief import CitebriefError, Document, Index, ask
 from citebrief.api import ask_stream
-from citebrief.brief.content import word_count
 from citebrief.brief.rendering import as_markdown
 from citebrief.documents import Place
 

@@ -1,13 +1,13 @@
 import pytest
+from citebrief.brief.coherence import leans, without_connective
+from citebrief.brief.people import naming
+from citebrief.brief.statements import statements_in
+from citebrief.brief.subjects import clause_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from citebrief import Document
-from citebrief.brief.coherence import leans, without_connective
-from citebrief.brief.people import naming
 from citebrief.brief.question import Question
-from citebrief.brief.statements import statements_in
-from citebrief.brief.subjects import clause_of
 from citebrief.text.sentences import split_sentences
 
 

@@ -5,7 +5,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from citebrief.brief.composing import BriefOptions, checked_question, compose
+from citebrief.brief.options import BriefOptions
+from citebrief.brief.pipeline import compose
+from citebrief.brief.question import checked_question
 from citebrief.brief.results import Brief
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent

@@ -1,134 +1,156 @@
-"""What kind of answer a question asks for."""
+"""What is asked, apart from how it is asked."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
+from citebrief.errors import CitebriefError
+from citebrief.strings import encodable
 from citebrief.text import terms
 
-ASKS = r"(?:what|which|who|whom|whose|when|where|why|how)\b"
-AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|should|will|would|has|have)\b"
-BETWEEN_PARTS = re.compile(
-    rf"(?<=[?;]) +(?=\w)|(?<=？)|(?<!when)(?<!how)(?<!where),? and (?={ASKS} \w+ \w)|, and (?={AUXILIARY})"
-    rf"|, (?=(?:what|how|why) (?:\w+ )?{AUXILIARY})",
-    re.IGNORECASE,
+LONGEST_QUESTION = 2000  # characters
+MOST_PARTS = 5
+_ASKS = r"(?:what|which|who|whom|whose|when|where|why|how)\b"
+_AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|should|will|would|has|have)\b"
+_TEXTS = (
+    r"(?:story|novel|book|meeting|document|doc|file|folder|text|report|paper|article|transcript|note|thread|source)s?"
 )
-PRONOUN = re.compile(r"\b(?:he|she|it|they|him|her|them|his|its|their)\b", re.IGNORECASE)
-# Words that frame a request, and say nothing of its subject.
-FRAME = re.compile(
-    r"""^\W*(?:please\ )?(?:(?:what\ )?(?:can|could)\ you\ )?(?:briefly\ )?
-        (?:summari[sz]e|describe|explain|outline|recap|compare|list|name|tell\ me|give\ me|give)\b
-    | \b(?:(?:short|brief)\ )?(?:summary|overview|gist|information)(?=\ (?:of|on|about)\b|\W*$)
-    | \b(?:main|key)\ (?:points?|ideas?|topics?|themes?|findings|takeaways)\b | \btl;?dr\b
-    | \b(?:discuss(?:ed|ion|ing)?|talk(?:ed|ing)?\ about|sa(?:y|id)|think\ (?:of|about)|happen(?:s|ed)?|throughout)\b
-    | \bhow\ (?:many|much)\b | \bmention(?:s|ed)?\b""",
-    re.IGNORECASE | re.VERBOSE,
+_THE_TEXT = re.compile(
+    rf"\b(?:(?:of|in|throughout) )?(?:the|this|these|my|our) (?:whole |entire )?{_TEXTS}\b(?! of\b)", re.I
 )
-THE_TEXT = re.compile(
-    r"\b(?:plot of )?(?:the|this|these|my|our) (?:whole |entire )?"
-    r"(?:story|novel|book|meetings?|documents?|docs|files?|folder|texts?|reports?|papers?|articles?|transcripts?|notes)\b",
-    re.IGNORECASE,
+_LENGTH = re.compile(
+    r"\b(?:in|with|using|write|give me)(?: about| around| roughly| under| at most| up to)?"
+    r" (\d{2,4}) words\b(?: or (?:less|fewer))?"
+    r"|\b(\d{2,4})[- ]word\b(?= (?:\w+ )?"
+    r"(?:overview|summary|brief|essay|answer|report|introduction|explanation|description))",
+    re.I,
+)
+_POLITE = re.compile(
+    r"^\W*(?:please,? )?(?:(?:can|could|would) you (?:please )?)?(?:(?:tell|show) me (?=wh|how))?|,? please\W*$", re.I
+)
+_OVERVIEW = re.compile(
+    rf"""^(?:(?:what\ can\ you\ |briefly\ )?(?:summari[sz]e|outline|recap|tell\ me\ (?:all\ |more\ )?about)
+        | (?:(?:write|give|provide)(?:\ me)?\ )?(?:an?\ |the\ )?(?:\w+\ )?(?:overview|summary|introduction|information)
+          (?:\ (?:of|on|about|to)\b|\W*$)
+        | (?:write|give\ me)\ (?:an?\ \w+\ )?(?:on|about)\b
+        | what\ (?:do|does|did)\ (?:the|this|these|my|our)\ {_TEXTS}\ (?:say|tell\ us)(?:\ (?:about|on))?\b
+        | what\ (?:was|is)\ (?:said|discussed)(?:\ (?:about|on))?\b | tl;?dr\b)
+        (?:\ the\ discussion(?:\ (?:about|on|of))?\b)?
+        | \b(?:main|key)\ (?:points|ideas|topics|themes|takeaways)\b""",
+    re.I | re.X,
+)
+_EXPLAIN = re.compile(r"^(?:briefly )?(?:describe|explain)\b", re.I)
+_EXAMPLE = re.compile(
+    r"(?:\b(?:and|please) )?\b(?:(?:show|give|include|provide)(?: me)?|with) (?:an? |some )?examples?\b(?: of\b|\W*$)",
+    re.I,
 )
 # Every story has a setting, and every meeting an outcome, though neither may use the word.
-ASPECT = re.compile(
-    r"\b(?:(?:main|key|major|physical|social|different|various) (?:and )?)*"
-    r"(?:plot|settings?|set|takes? place|characters?|characteristics|traits?|roles?|significance"
-    r"|importance|relationships?|themes?|purpose|conclusions?|outcomes?|tells? us)\b",
-    re.IGNORECASE,
+_ASPECT = re.compile(
+    r"\b(?:plot|settings?|set|takes? place|significance|role|relationship|themes?"
+    r"|purpose|conclusions?|outcomes?|about|happens?)\b",
+    re.I,
 )
-EXHAUSTIVE = re.compile(
-    r"\b(?:how many|(?:list|name) (?:all|every|each)|count (?:the|all)|(?:what|which|who) are all)\b|^list\b",
-    re.IGNORECASE,
+_EACH = re.compile(r"\b(?:(?:in|for|of|under|across|from) )?(?:each|every)(?: of (?:the|these|our|my))? (\w+)", re.I)
+_EXHAUSTIVE = re.compile(
+    r"\b(?:(?:list|name) (?:all|every)|count (?:the|all)|(?:what|which|who) are all)\b|^list\b", re.I
 )
-ASKS_FOR_A_FACT = re.compile(
-    r"\W*(?:(?:in|on|by|at) )?(?:when|how (?:many|much|long|old|far|tall|big|large)|who(?! (?:is|are|was|were)\b)"
-    r"|wh(?:at|ich) (?:year|date|day|percent\w*|city|country|company|team|kind|type)|where (?:did|was|were)"
-    r"|what (?:is|was|are|were) the (?:names?|date|number|price|cost|dose|size) of)\b",
-    re.IGNORECASE,
+_FIGURE = re.compile(
+    r"\b(?:how (?:many|much|long|old|far|often|big|soon)|^when|what (?:year|date|time|percent\w*)"
+    r"|what\W+(?:\w+\W+){0,6}"
+    r"(?:period|limit|cap|cost|price|fee|rate|amount|deadline|size|length|number|maximum|minimum))\b",
+    re.I,
 )
-MOST_PARTS = 5
+_OUTCOME = re.compile(r"\b(?:decid|decision|agree|settle|resolv|conclu|outcome|vote|final|chosen|chose)", re.I)
+_BETWEEN_PARTS = re.compile(
+    rf"(?<=[?]) +(?=\w)|(?<=？)|,? and (?={_ASKS} (?:\w+ )?{_AUXILIARY})|, and (?={_AUXILIARY})", re.I
+)
 
 
 @dataclass(frozen=True)
 class Question:
-    text: str  # complete in itself; empty for a summary
-    asked: str = ""  # as the user put it, if it is a part of a longer question
+    text: str  # complete in itself, and without the words of the request. Empty for a summary
+    asked: str = ""  # as the user put it
+    words: int | None = None  # the length that it asks for
+    is_overview: bool = False
+    wants_example: bool = False
+    corrections: tuple[tuple[str, str], ...] = ()  # each word as it was typed, and as it was taken
 
     @cached_property
     def subject(self) -> str:
-        """The words to search for: none is left of "summarise the meeting"."""
-        text = ASPECT.sub(" ", THE_TEXT.sub(" ", self.text)) if self.is_about_the_text else self.text
-        return " ".join(FRAME.sub(" ", text.replace("(s)", "")).split())
+        """The words to search for: none is left of "What is the plot of the story?"."""
+        text = _ASPECT.sub(" ", _THE_TEXT.sub(" ", self.text)) if self.is_about_the_text else self.text
+        return " ".join(re.sub(r"(?i)\bhow (?:many|much)\b|\(s\)", " ", text).split())
 
     @cached_property
     def terms(self) -> list[str]:
         return list(dict.fromkeys(terms([self.subject])[0]))
 
     @property
-    def is_broad(self) -> bool:
-        """It asks what the documents say, about nothing in particular."""
-        return not self.terms and (not self.text or self.subject != " ".join(self.text.split()))
-
-    @property
     def is_about_the_text(self) -> bool:
-        return bool(THE_TEXT.search(self.text))
+        return bool(_THE_TEXT.search(self.text))
 
     @property
-    def names_an_aspect(self) -> bool:
-        return bool(ASPECT.search(THE_TEXT.sub(" ", self.text)))
+    def is_summary(self) -> bool:
+        """It asks what the documents say, about nothing in particular."""
+        return not self.terms and (self.is_overview or self.is_about_the_text)
 
     @property
-    def wants_a_summary(self) -> bool:
-        return self.is_broad and not self.names_an_aspect
-
-    @property
-    def asks_for_a_fact(self) -> bool:
-        return bool(ASKS_FOR_A_FACT.match(self.text))
-
-    @property
-    def asks_for_examples(self) -> bool:
-        return self.is_exhaustive or bool(
-            re.match(r"\W*(?:what|which)\b(?! (?:is|was|did|does)\b)", self.text, re.IGNORECASE)
-        )
+    def is_broad(self) -> bool:
+        """No one passage need answer it: it asks for an overview, or for a length and no single fact."""
+        is_fact = self.wants_figure or bool(re.match(rf"(?i)(?:when|where|{_AUXILIARY})", self.text))
+        return self.is_overview or self.is_about_the_text or (bool(self.words) and not is_fact)
 
     @property
     def is_exhaustive(self) -> bool:
-        return bool(EXHAUSTIVE.search(self.text))
+        return bool(_EXHAUSTIVE.search(self.asked))
 
-    def names(self, word: str) -> bool:
-        """Whether the question gives the word as a name or an identifier."""
-        is_title_case = sum(map(str.islower, self.text.split())) < len(self.text.split()) / 3
-        is_capital = (
-            word[0].isupper() and not is_title_case and not re.search(rf"(?:^|[.?!] ){re.escape(word)}", self.text)
-        )
-        # Short acronyms are often spelled out in the documents.
-        return (is_capital and not (word.isupper() and len(word) < 5)) or bool(re.search(r"[A-Za-z]-?\d", word))
+    @property
+    def wants_figure(self) -> bool:
+        return bool(_FIGURE.search(self.text))
 
-    def parts(self) -> list["Question"]:
-        """The questions inside this one, each made complete with the topic of the first."""
-        first, *others = [part.strip() for part in BETWEEN_PARTS.split(self.text) if part.strip()] or [""]
-        others = [part for part in others if Question(part).terms]
-        if not 0 < len(others) < MOST_PARTS or not Question(first).terms or not re.search(f"{ASKS}|[?？]", first, re.I):
-            return [self]
-        about = topic(Question(first).subject)
-        return [Question(first, first), *(Question(completed(part, about), part) for part in others)]
+    @property
+    def wants_outcome(self) -> bool:
+        return bool(_OUTCOME.search(self.text))
 
+    @property
+    def wants_steps(self) -> bool:
+        return bool(re.search(r"(?i)\bhow (?:do|can|to|should|would)\b|\bsteps\b", self.text))
 
-def topic(subject: str) -> str:
-    """The name in a question, or else the content words after its last "of" or "for", or else its first ones."""
-    if names := re.findall(r"(?<=\w )[A-Z][\w-]+(?: [A-Z][\w-]+)*", subject):
-        return str(names[0])
-    words = re.findall(r"[\w'’-]+", re.split(r"\b(?:of|for)\b(?= \w)", subject)[-1])
-    is_content = dict(zip(words, map(bool, terms(words)), strict=True))
-    run = next((list(run) for content, run in groupby(words, is_content.__getitem__) if content), words)
-    if len(run) > 1 and re.fullmatch("what|who", words[0], re.IGNORECASE) and words[1] == run[0]:
-        return " ".join(run[1:])  # "what causes asthma"
-    is_passive = len(run) > 1 and re.fullmatch(r"\w+ed|built|made|sold|paid|held|found|born", run[-1])
-    return " ".join(run[:-1] if is_passive else run)
+    def for_each(self) -> tuple[str, "Question"] | None:
+        """Of "What is the fee in each contract?": the noun, and the question to put to each."""
+        found = _EACH.search(self.text)
+        return found and (found[1], Question(_tidy(_EACH.sub(" ", self.text, count=1)), self.asked))
 
 
-def completed(part: str, about: str) -> str:
-    if PRONOUN.search(part):
-        return PRONOUN.sub(lambda pronoun: about, part, count=1)
-    return f"{part.rstrip('?')} of {about}?" if len(Question(part).terms) == 1 and part.isascii() else part
+SUMMARY = Question("", is_overview=True)
+
+
+def checked_question(question: str) -> str:
+    if not isinstance(question, str) or not question.strip():
+        raise CitebriefError("The question is empty.")
+    if len(question) > LONGEST_QUESTION:
+        raise CitebriefError(f"The question has {len(question):,} characters, and the limit is {LONGEST_QUESTION:,}.")
+    return " ".join(encodable(question).split())
+
+
+def parse_question(asked: str) -> Question:
+    length = _LENGTH.search(asked)
+    text = _POLITE.sub(
+        "", _tidy(_LENGTH.sub(lambda found: "write" * found[0].lower().startswith(("write", "give")), asked))
+    )
+    text, overviews = _OVERVIEW.subn(" ", text)
+    text, examples = _EXAMPLE.subn(" ", text)
+    is_overview = bool(overviews or length or (_EXPLAIN.match(text) and _THE_TEXT.search(text)))
+    words = max(1, int(length[1] or length[2])) if length else None
+    return Question(_tidy(text), asked, words, is_overview, bool(examples))
+
+
+def split_question(asked: str) -> list[str]:
+    """The questions inside this one. A later one may lean on those before it."""
+    parts = [part.strip() for part in _BETWEEN_PARTS.split(asked) if part.strip()]
+    are_questions = all(parse_question(part).terms and re.search(f"(?i)^{_ASKS}|[?？]$", part) for part in parts)
+    return parts if 1 < len(parts) <= MOST_PARTS and are_questions else [asked]
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r" (?=[?,])", "", " ".join(text.split())).strip(",;: ")

@@ -1,13 +1,16 @@
 """A brief for reports and programs."""
 
 import re
+import textwrap
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from citebrief.brief.results import Brief, Citation, Sentence
 from citebrief.documents import heading_path
-from citebrief.strings import printable
+from citebrief.strings import printable, printable_lines
 
+STEP_NUMBER = re.compile(r"\d{1,3}[.)] ")
 MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$]|^[#+=-]|(?<=\d)[.)](?= )|(?<=:)/(?=/)|(?<=www)\.|@")
 
 
@@ -57,11 +60,7 @@ def as_dict(brief: Brief) -> dict[str, Any]:
 
 def as_markdown(brief: Brief, quotes: bool = False) -> str:
     numbering = Numbering()
-    sentences = [
-        f"{language_mark(sentence)}{escaped(sentence.text)} " + "".join(f"\\[{n}\\]" for n in numbering.marks(sentence))
-        for sentence in brief.sentences
-    ]
-    blocks = [" ".join(sentences), *(f"*{escaped(note)}*" for note in brief.notes)]
+    blocks = [_laid_out(brief.sentences, numbering), *(f"*{escaped(note)}*" for note in brief.notes)]
     sources = numbering.entries() or [(n, [citation]) for n, citation in enumerate(brief.nearest, 1)]
     if sources:
         blocks.append("**Sources**" if brief.answered else "**Nearest passages**")
@@ -69,9 +68,39 @@ def as_markdown(brief: Brief, quotes: bool = False) -> str:
         blocks.append(f"{number}. {escaped(source_name(citations[0]))}")
         if quotes or not brief.answered:
             blocks += [f"    > {escaped(citation.quote)}" for citation in citations]
-    if brief.skipped:
+    if brief.skipped_files:
         blocks.append(f"*Files that could not be read, wholly or in part: {brief.skipped_files:,}.*")
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _laid_out(sentences: Sequence[Sentence], numbering: Numbering) -> str:
+    text = ""
+    for before, sentence in zip([None, *sentences], sentences, strict=False):
+        marks = "".join(f"\\[{n}\\]" for n in numbering.marks(sentence))
+        if sentence.kind == "code":
+            fence = "`" * max([2, *map(len, re.findall("`+", sentence.text))]) + "`"
+            own = "\n".join([fence, *printable_lines(sentence.text), fence, marks])
+            own = textwrap.indent(own, "    " * sentence.level)
+        else:
+            marker, words = item_marker(sentence)
+            own = f"{'    ' * max(0, sentence.level - 1)}{marker}{language_mark(sentence)}{escaped(words)} {marks}"
+        text += gap_between(before, sentence) + own
+    return text
+
+
+def gap_between(before: Sentence | None, sentence: Sentence) -> str:
+    """Prose runs on, items and rows have a line each, and a change of kind opens a paragraph."""
+    if before is None:
+        return ""
+    return {"prose": " ", "code": "\n\n"}.get(sentence.kind, "\n") if before.kind == sentence.kind else "\n\n"
+
+
+def item_marker(sentence: Sentence) -> tuple[str, str]:
+    """What opens its line, which for a step is its own number, and the rest of its text."""
+    if sentence.kind not in ("item", "row"):
+        return "", sentence.text
+    number = STEP_NUMBER.match(sentence.text) if sentence.kind == "item" else None
+    return (number[0], sentence.text[number.end() :]) if number else ("- ", sentence.text)
 
 
 def escaped(text: str) -> str:

@@ -9,8 +9,8 @@ from dataclasses import replace
 import click
 
 from citebrief.brief import Brief, Citation, Sentence
-from citebrief.brief.rendering import Numbering, language_mark, source_name
-from citebrief.strings import printable
+from citebrief.brief.rendering import Numbering, gap_between, item_marker, language_mark, source_name
+from citebrief.strings import printable, printable_lines
 
 WIDEST = 100
 PREVIEW = 300
@@ -22,18 +22,35 @@ def width() -> int:
 
 
 def print_sentences(sentences: Iterable[Sentence]) -> Numbering:
-    """One paragraph, which grows as the sentences arrive."""
-    numbering, column, margin = Numbering(), 0, width()
+    """Each as it arrives, and as what it is."""
+    numbering, column, before = Numbering(), 0, None
     for sentence in sentences:
-        words = printable(language_mark(sentence) + sentence.text).split()
         marks = "".join(f"[{number}]" for number in numbering.marks(sentence))
-        for n, word in enumerate([*words, marks]):
-            space = "" if not column else " " if column + 1 + len(word) <= margin else "\n"
-            column = len(word) if space == "\n" else column + len(space) + len(word)
-            click.echo(space + (click.style(word, fg="cyan") if n == len(words) else word), nl=False)
-    if column:
+        if "\n" in (gap := gap_between(before, sentence)):
+            click.echo(gap, nl=False)
+            column = 0
+        if sentence.kind == "code":
+            # The mark has a line of its own, so that a command can be copied as it stands.
+            click.echo("".join(f"    {line}".rstrip() + "\n" for line in printable_lines(sentence.text)), nl=False)
+            click.echo("    " + click.style(marks, fg="cyan"), nl=False)
+        else:
+            column = _print_words(sentence, marks, column)
+        before = sentence
+    if before:
         click.echo("\n")
     return numbering
+
+
+def _print_words(sentence: Sentence, marks: str, column: int) -> int:
+    marker, text = item_marker(sentence)
+    opening = "  " * max(0, sentence.level - 1) + marker
+    click.echo(opening, nl=False)
+    words, column, margin = printable(language_mark(sentence) + text).split(), column + len(opening), width()
+    for n, word in enumerate([*words, marks]):
+        space = "" if column == len(opening) else " " if column + 1 + len(word) <= margin else "\n" + " " * len(opening)
+        column = len(opening) + len(word) if "\n" in space else column + len(space) + len(word)
+        click.echo(space + (click.style(word, fg="cyan") if n == len(words) else word), nl=False)
+    return column
 
 
 def print_sources(brief: Brief, numbering: Numbering, quotes: bool) -> None:

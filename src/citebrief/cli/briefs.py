@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Mapping
 from itertools import chain, islice
 from pathlib import Path
@@ -19,10 +20,14 @@ if TYPE_CHECKING:
 NO_ANSWER = 1
 
 
+model_options = together(
+    click.option("--model", metavar="NAME", help="The writer: a hub name, a folder, your server's URL, or `none`."),
+    click.option("--server-model", metavar="NAME", help="The model to ask for, where --model is a URL."),
+)
 brief_options = together(
-    click.option("--words", default=250, show_default=True, help="The most words that the brief may have."),
+    click.option("--words", type=int, help="A length to fill, and never to pass. By default, as the answer needs."),
     click.option("--extractive", is_flag=True, help="Only quote. Needs no model, and downloads nothing."),
-    click.option("--model", metavar="NAME", help="Another BART checkpoint: a hub name or a folder."),
+    model_options,
     click.option("--relevance", metavar="MODULE:FUNCTION", help="Score sentences with a function of your own."),
     click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", help="Where the models run."),
     click.option("--quotes", is_flag=True, help="Show the source text under each citation."),
@@ -39,7 +44,7 @@ brief_options = together(
 @brief_options
 def ask(question: str | None, questions: Path | None, **flags: Any) -> None:
     """Answer a question with a brief in which every sentence is cited."""
-    from citebrief.brief.composing import checked_question
+    from citebrief.brief.question import checked_question
 
     if questions:
         flags["paths"] = flags["paths"] if question is None else (question, *flags["paths"])
@@ -65,21 +70,41 @@ def options_from(flags: Mapping[str, Any]) -> BriefOptions:
     if flags["as_json"] and flags["markdown"]:
         raise click.UsageError("Choose one of --json and --markdown.")
     relevance = import_relevance(flags["relevance"]) if flags["relevance"] else None
-    return BriefOptions(flags["words"], flags["extractive"], flags["model"], relevance, flags["device"])
+    options = BriefOptions(
+        flags["words"], flags["extractive"], flags["model"], relevance, flags["device"], flags["server_model"]
+    )
+    prepare_writer(options)
+    return options
+
+
+def prepare_writer(options: BriefOptions) -> None:
+    """Say where the text will go, or start to load the writer while the folder is read."""
+    from citebrief.brief.writers import ServerDrafter, is_url, preload_writer
+
+    if options.writes and options.model and is_url(options.model):
+        address = ServerDrafter(options.model, options.server_model).address
+        note(f"The question and the passages that answer it are sent to {address}.")
+    elif options.writes:
+        preload_writer(options.model, options.device)
 
 
 def answer(question: str | None, flags: Mapping[str, Any]) -> None:
     from citebrief.brief import compose
-    from citebrief.brief.rendering import as_dict, as_markdown
-    from citebrief.cli.brief_output import print_sentences, print_sources
-    from citebrief.neural.summarizer import preload_summarizer
+    from citebrief.brief.rendering import as_dict, as_markdown, source_name
+    from citebrief.brief.rewriting import WRITING
+    from citebrief.cli.brief_output import PREVIEW, print_sentences, print_sources
 
     options = options_from(flags)  # before the folder is read, so that a slip costs no time
-    if not options.extractive:
-        preload_summarizer(options.model, options.device)
     index, where = current_index(flags)
     with progress_display() as progress:
-        stream = compose(question, index.searcher, options, where, progress)
+        found = ""
+
+        def report(stage: str, done: int, total: int) -> None:
+            progress(f"{stage}. {found}" if found and stage == WRITING else stage, done, total)
+
+        stream = compose(question, index.searcher, options, where, report)
+        if evidence := stream.evidence():
+            found = f"Found in {source_name(evidence[0])}: {textwrap.shorten(evidence[0].quote, PREVIEW)}"
         opening = list(islice(stream, 1))
     if flags["as_json"]:
         print_json(as_dict(stream.result()) | {"skipped": index.searcher.skipped})

@@ -45,7 +45,7 @@ def answer_each(path: Path, options: BriefOptions, flags: Mapping[str, Any]) -> 
 
 
 def _read_questions(path: Path) -> list[str]:
-    from citebrief.brief.composing import checked_question
+    from citebrief.brief.question import checked_question
     from citebrief.read.clean import clean
     from citebrief.read.lists import numbered_lines, read_text
 

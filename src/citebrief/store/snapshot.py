@@ -86,6 +86,23 @@ class Snapshot:
         local += self.vocabulary.firsts[homes].repeat(ends - starts)
         return self.vocabulary.all_numbers.take(local), ends - starts
 
+    def passage_text(self, passage: int) -> str:
+        home = bisect_right(self.first_passages, passage) - 1
+        return self.segments[home].passage_text(passage - self.first_passages[home])
+
+    def documents_of_source(self, document: int) -> Array:
+        """The numbers of all the documents that came from the same file."""
+        source, found = self.stored_segments[self.locate(document)[0]].source_id(self.locate(document)[1]), []
+        for first, segment in zip(self.first_documents, self.stored_segments, strict=False):
+            if source in segment.stamps:
+                position = list(segment.stamps).index(source)
+                found.append(first + np.arange(*segment["source_documents"][position : position + 2]))
+        return np.concatenate(found)
+
+    def title(self, number: int) -> str:
+        home, local = self.locate(number)
+        return self.stored_segments[home].strings("titles")[local]
+
     def find(self, doc_ids: Sequence[str]) -> Array:
         """The number of each document, or -1."""
         keys, numbers = self._sorted_ids

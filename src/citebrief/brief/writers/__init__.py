@@ -2,7 +2,17 @@
 
 from citebrief.brief.writers.excerpts import Excerpt, Written
 from citebrief.brief.writers.loading import load_writer, preload_writer
-from citebrief.brief.writers.server import is_url
+from citebrief.brief.writers.server import ServerDrafter, is_url
 from citebrief.brief.writers.writing import Writer, write_answer, write_overview
 
-__all__ = ["Excerpt", "Writer", "Written", "is_url", "load_writer", "preload_writer", "write_answer", "write_overview"]
+__all__ = [
+    "Excerpt",
+    "ServerDrafter",
+    "Writer",
+    "Written",
+    "is_url",
+    "load_writer",
+    "preload_writer",
+    "write_answer",
+    "write_overview",
+]

@@ -1,0 +1,61 @@
+"""One sentence of a brief, before it is shown: the source's own words, or a writer's in their place."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from citebrief.brief.evidence.sentences import SourceSentence, word_count
+from citebrief.brief.results import Citation, Sentence, SentenceKind
+from citebrief.text import terms
+
+
+@dataclass(frozen=True, eq=False)
+class Quote:
+    sources: Sequence[SourceSentence]  # of one document, in its order
+    in_list: bool = False  # shown as an item
+    label: str = ""  # whose answer it is, or that it is an older one
+    written: str | None = None
+
+    @property
+    def first(self) -> SourceSentence:
+        return self.sources[0]
+
+    @property
+    def kind(self) -> SentenceKind:
+        kind = self.first.block.kind
+        return "code" if kind == "code" else "row" if kind == "row" else "item" if self.in_list else "prose"
+
+    @cached_property
+    def text(self) -> str:
+        own = self.written or " ".join([self.first.attributed, *(source.text for source in self.sources[1:])])
+        return f"{self.label}: {own}" if self.label and self.kind != "code" else own
+
+    @cached_property
+    def words(self) -> int:
+        return word_count(self.text)
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return terms([self.written])[0] if self.written else [term for source in self.sources for term in source.terms]
+
+    def citations(self) -> tuple[Citation, ...]:
+        """One for each unbroken stretch, and for a speaker's name."""
+        source, spans = self.first.source, list[tuple[int, int]]()
+        for sentence in self.sources:
+            label = source.speaker_label(sentence.block)
+            for start, end in [
+                *([label] if label and (not spans or spans[-1][1] < label[0]) else []),
+                (sentence.start, sentence.end),
+            ]:
+                if spans and not source.document.text[spans[-1][1] : start].strip(": \t"):
+                    start = spans.pop()[0]
+                spans.append((start, end))
+        return tuple(source.cite(*span) for span in spans)
+
+    def sentence(self) -> Sentence:
+        level = self.first.block.level if self.in_list else 0
+        return Sentence(self.text, self.citations(), self.first.language, self.written is not None, self.kind, level)
+
+
+def count_words(quotes: Iterable[Quote]) -> int:
+    return sum(quote.words for quote in quotes)

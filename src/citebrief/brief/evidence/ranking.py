@@ -1,0 +1,129 @@
+"""How well each passage answers the question, and then each sentence of the best.
+
+Scores are the cross-encoder's logits. It knows only English, so the share of the question's words stands in for it
+elsewhere, on the same scale.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citebrief.brief.evidence.contradictions import figures_in
+from citebrief.brief.evidence.matching import Matcher
+from citebrief.brief.evidence.retrieval import Retrieved
+from citebrief.brief.evidence.sentences import SourceSentence, word_count
+from citebrief.brief.question import Question
+from citebrief.read.wrapping import ends_sentence
+from citebrief.text import terms
+
+CrossEncoder = Callable[[str, Sequence[str]], NDArray[np.float32]]
+UNRELATED, PERFECT = -11.0, 9.0
+BEST_PASSAGES, PASSAGE_MARGIN, MOST_SENTENCES = 5, 4.0, 40
+PASSAGE_COVERAGE = 2.0
+RETRIEVAL = 1.0
+PASSAGE_SHARE = 0.5  # of a sentence's score
+SENTENCE_COVERAGE = 1.0
+FIGURE, FRAGMENT, QUOTED, EXAMPLE, ECHO = 1.0, -1.5, -3.0, 2.0, -2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    retrieved: Retrieved
+    logit: float
+    coverage: float  # the share of the question's words that it holds, with its context
+    score: float
+    is_judged: bool  # by the cross-encoder
+
+    @property
+    def language(self) -> str:
+        return self.retrieved.passage.language
+
+
+class Ranker:
+    def __init__(self, question: Question, matcher: Matcher, cross_encoder: CrossEncoder | None) -> None:
+        self.question, self.matcher = question, matcher
+        self._cross_encoder = cross_encoder if matcher.language == "en" else None
+        self._logits: dict[str, float] = {}
+        self._context_terms = cache(lambda context, language: frozenset(terms([context], language)[0]))
+
+    def passages(self, passages: Sequence[Retrieved]) -> list[Ranked]:
+        """The best first."""
+        judged = self._judge([found.text for found in passages if found.passage.language == "en"])
+        most = max((found.passage.score for found in passages), default=0) or 1
+        ranked = []
+        for found in passages:
+            coverage = self.coverage(found.sentences)
+            is_judged = judged and found.passage.language == "en"
+            logit = self._logits[found.text] if is_judged else _as_logit(coverage)
+            score = logit + PASSAGE_COVERAGE * coverage + (RETRIEVAL if is_judged else 8) * found.passage.score / most
+            score += QUOTED * (found.sentences[0].block.kind == "quote")
+            score += EXAMPLE * (self.question.wants_example and any(s.block.kind == "code" for s in found.sentences))
+            ranked.append(Ranked(found, logit, coverage, score, is_judged))
+        return sorted(ranked, key=lambda entry: -entry.score)
+
+    def answers(self, ranked: Sequence[Ranked]) -> dict[SourceSentence, float]:
+        """The sentences of the best passages with their scores, the best first."""
+        best = [entry for entry in ranked[:BEST_PASSAGES] if entry.score >= ranked[0].score - PASSAGE_MARGIN]
+        homes: dict[SourceSentence, Ranked] = {}
+        for entry in best:
+            if len(homes) < MOST_SENTENCES:
+                homes = {s: entry for s in entry.retrieved.sentences if s.block.kind != "heading"} | homes
+        homes = homes or dict.fromkeys(best[0].retrieved.sentences, best[0])
+        scores = {
+            sentence: PASSAGE_SHARE * homes[sentence].score + (1 - PASSAGE_SHARE) * logit + self._form(sentence)
+            for sentence, logit in zip(homes, self.logits(list(homes)), strict=True)
+        }
+        return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0].start)))
+
+    def logits(self, sentences: Sequence[SourceSentence]) -> list[float]:
+        texts = [_in_context(sentence) if sentence.language == "en" else None for sentence in sentences]
+        judged = self._judge(list(filter(None, texts)))
+        return [
+            self._logits[text]
+            if judged and text
+            else _as_logit(self.coverage([sentence.antecedent or sentence, sentence]))
+            for sentence, text in zip(sentences, texts, strict=True)
+        ]
+
+    def coverage(self, sentences: Sequence[SourceSentence], with_context: bool = True) -> float:
+        last = sentences[-1]
+        stems = {term for sentence in sentences for term in sentence.terms}
+        above = self._context_terms(last.context, last.indexed_as) if with_context else ()
+        return self.matcher.coverage(stems.union(above), last.indexed_as)
+
+    def _form(self, sentence: SourceSentence) -> float:
+        """What the cross-encoder misses: it likes a sentence that says the question again, and answers nothing."""
+        text, question = sentence.text, self.question
+        news = set(sentence.terms).difference(question.terms)
+        is_fragment = sentence.block.kind == "paragraph" and not ends_sentence(text) and word_count(text) < 8
+        return (
+            SENTENCE_COVERAGE * self.coverage([sentence], with_context=False)
+            + FIGURE * (question.wants_figure and has_figure(sentence))
+            + FRAGMENT * is_fragment
+            + ECHO * (text.endswith(("?", "？")) or (len(news) < 2 and sentence.is_prose and not has_figure(sentence)))
+        )
+
+    def _judge(self, texts: Sequence[str]) -> bool:
+        """Have the cross-encoder read the texts that it has not. False if there is none to ask."""
+        unread = [text for text in dict.fromkeys(texts) if text not in self._logits]
+        if self._cross_encoder and unread:
+            self._logits.update(zip(unread, self._cross_encoder(self.question.text, unread).tolist(), strict=True))
+        return self._cross_encoder is not None
+
+
+def has_figure(sentence: SourceSentence) -> bool:
+    return bool(figures_in(sentence.text))
+
+
+def _as_logit(coverage: float) -> float:
+    return UNRELATED + (PERFECT - UNRELATED) * coverage
+
+
+def _in_context(sentence: SourceSentence) -> str:
+    before = sentence.antecedent
+    return " ".join(
+        filter(None, [sentence.context and f"{sentence.context}.", before.text if before else "", sentence.attributed])
+    )
