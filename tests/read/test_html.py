@@ -5,6 +5,8 @@ import pytest
 from read.blocks import blocks, headings_over
 from read.samples import only, paragraphs, read
 
+from citebrief.read.formats.web.tables import Rows
+
 
 def test_web_page_keeps_content_and_drops_boilerplate(tmp_path):
     page = """<html><head><title>Weir news</title><meta property="article:published_time" content="2020-05-06T10:00">
@@ -140,3 +142,13 @@ def test_a_blank_line_after_a_bold_one_is_nothing(tmp_path):
 def test_a_table_of_contents_goes_with_its_label(tmp_path):
     contents = "<p><b>Table of Contents</b><dl class=toc><dt><a href=a>1. Tides</a></dl>"
     assert paragraphs(tmp_path, "a.html", f"<h1>Sea</h1>{contents}<p>It is salty.") == ["Sea", "It is salty."]
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_tables_inside_thousands_of_others_keep_their_rows_and_their_order(tmp_path, monkeypatch, closed):
+    sizes, add_cell = [], Rows.add_cell
+    monkeypatch.setattr(Rows, "add_cell", lambda *given: sizes.append(len(given[-1])) or add_cell(*given))
+    posts = "".join(f"<table><tr><td>Post {n}<td>Ann<tr><td>" for n in range(3000))
+    page = f"{posts}{'</table>' * 3000 * closed}<p>The end."
+    assert paragraphs(tmp_path, "a.html", page) == [*(f"Post {n}: Ann" for n in range(3000)), "The end."]
+    assert sum(sizes) < 60 * 3000

@@ -1,14 +1,13 @@
 """From a parser's events to pieces. Unlike a tree, a stream of events has no limit on depth."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 from citebrief.read.clean import squeeze
 from citebrief.read.dates import iso_date
 from citebrief.read.draft import Piece
 from citebrief.read.formats.web import boilerplate, inline, shapes
 from citebrief.read.formats.web.boilerplate import Counts
+from citebrief.read.formats.web.elements import DEEPEST, Element, OpenElements
 from citebrief.read.formats.web.lists import Numbering
 from citebrief.read.formats.web.styles import Stylesheet
 from citebrief.read.formats.web.tables import Rows
@@ -22,18 +21,6 @@ BLOCKS = (HEADINGS | LISTS).union(
 )
 CONTENT_TAGS = ("article", "main", "section", "blockquote")
 DATE_NAMES = frozenset({"article:published_time", "datepublished", "date", "dc.date", "dcterms.date", "citation_date"})
-
-
-@dataclass(slots=True)
-class _Element:
-    """An open element, with the number of pieces and the counts at its start."""
-
-    tag: str
-    attributes: Mapping[str, str]
-    names: str
-    pieces: int
-    counts: tuple[int, int, int]
-    marker: str = ""
 
 
 class Blocks:
@@ -56,8 +43,8 @@ class Blocks:
         self.hides_text = False
         self._unwrap, self._quote_mark, self._has_menus = unwrap, quote_mark, menus
         self._linked_css, self._styles, self._inline = linked, Stylesheet(), inline.Inline()
-        self._open: list[_Element] = []
-        self._inside: Counter[str] = Counter()
+        self._open = OpenElements()
+        self._inside = self._open.inside
         self._lists: list[Numbering] = []
         self._tables: list[Rows] = []
         self._terms: list[int] = []  # for each open list, where a term that awaits its definition stands
@@ -78,12 +65,15 @@ class Blocks:
         effects = self._styles.effects(tag, attributes)
         if tag in BLOCKS:
             self._flush()
+            if len(self._open.stack) > DEEPEST and (tag == "table" or not self._tables):
+                for _ in range(self._open.give_up()):
+                    self._close_last()
         if boilerplate.is_boilerplate(tag, attributes, names):
             self._dropped.append("boilerplate")
         elif effects.get("hidden") and not boilerplate.is_folded(tag, attributes, names):
             self._dropped.append("hidden")
         else:
-            element = _Element(tag, attributes, names, len(self.pieces), (self._characters, self._linked, self._links))
+            element = Element(tag, attributes, names, len(self.pieces), (self._characters, self._linked, self._links))
             self._inline.open(tag, attributes, effects)
             self._enter(element)
 
@@ -103,23 +93,26 @@ class Blocks:
             if self._dropped.pop() == "style":
                 self._styles.add("".join(self._css))
                 self._css.clear()
-            return
-        element = self._open[-1]
-        self._inline.close(element.tag, element.attributes)
-        if element.tag in BLOCKS:
-            self._flush()
-        self._open.pop()
-        self._inside[_counted_as(element)] -= 1
-        if element.tag in BLOCKS:
-            self._leave(element)
+        elif self._open.stack[-1].closed_early:
+            self._open.stack[-1].closed_early -= 1
+        else:
+            self._close_last()
 
     def close(self) -> None:
         self._flush()
 
-    def _enter(self, element: _Element) -> None:
+    def _close_last(self) -> None:
+        element = self._open.stack[-1]
+        self._inline.close(element.tag, element.attributes)
+        if element.tag in BLOCKS:
+            self._flush()
+        self._open.pop()
+        if element.tag in BLOCKS:
+            self._leave(element)
+
+    def _enter(self, element: Element) -> None:
         tag = element.tag
-        self._open.append(element)
-        self._inside[_counted_as(element)] += 1
+        self._open.push(element)
         if tag == "a":
             self._links += "href" in element.attributes
         elif tag in LISTS:
@@ -149,9 +142,9 @@ class Blocks:
                     self.pieces.append(piece._replace(level=level) if level else piece)
 
     def _names(self) -> str:
-        return self._open[-1].names if self._open else ""
+        return self._open.stack[-1].names if self._open.stack else ""
 
-    def _leave(self, element: _Element) -> None:
+    def _leave(self, element: Element) -> None:
         """Give the pieces of a block the shape that it calls for."""
         tag, start, level = element.tag, element.pieces, len(self._lists)
         if tag in HEADINGS:
@@ -193,7 +186,7 @@ class Blocks:
             self.pieces[start - 1 : start + 1] = shapes.defined(*self.pieces[start - 1 : start + 1])
         self._terms[-1] = -1
 
-    def _drop_if_menu(self, element: _Element) -> None:
+    def _drop_if_menu(self, element: Element) -> None:
         characters, linked, links = element.counts
         counts = Counts(self._characters - characters, self._linked - linked, self._links - links)
         if boilerplate.is_menu(element.tag, element.names, counts, any(self._inside[tag] for tag in CONTENT_TAGS)):
@@ -206,10 +199,6 @@ class Blocks:
         taken = self.pieces[start:]
         del self.pieces[start:]
         return taken
-
-
-def _counted_as(element: _Element) -> str:
-    return "link" if element.tag == "a" and "href" in element.attributes else element.tag
 
 
 def _date(attributes: Mapping[str, str]) -> str:
