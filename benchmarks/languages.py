@@ -16,7 +16,7 @@ from bm25s.stopwords import STOPWORDS_EN_PLUS
 from common import arguments, machine, rows, timed
 
 from citebrief import Document, Index
-from citebrief.search.bridge import Bridge
+from citebrief.search.crosslingual.translation import QueryTranslator
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LANGUAGES = ("es", "de", "zh")
@@ -187,7 +187,7 @@ def english_only():
 
     with (
         patch("citebrief.text.analysis.detect_languages", all_english),
-        patch.object(Bridge, "language_of", lambda *_: "en"),
+        patch.object(QueryTranslator, "language_of", lambda *_: "en"),
     ):
         yield
 

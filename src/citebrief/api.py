@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 from citebrief.documents import Document
 from citebrief.progress import Progress, silent
 from citebrief.search import EVERYTHING, Filter, Hit, RelatedWord, Searcher, searcher_for
+from citebrief.search.crosslingual.ties import Suggestion, TieWord, suggest_ties, unknown_tie_words
 from citebrief.search.occurrences import count_occurrences, every_hit
 from citebrief.search.ranking import Feedback, Request, count_results, search
-from citebrief.search.ties import Suggestion, TieWord, suggest_ties, unknown_tie_words
 from citebrief.store.report import Changes, Report, report_on
 from citebrief.store.settings import IndexOptions
 from citebrief.store.snapshot import Snapshot, open_snapshot

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-class Cluster:
+class DaskCluster:
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
 
@@ -31,14 +31,14 @@ class Cluster:
         """
         from cloudpickle import dumps
 
-        job = None
+        shared = None
         running: deque[Any] = deque()
         counted, threads = -1.0, 1
         for number, item in enumerate(items):
             # A task, and not scattered data: Dask can make only a task again when its worker dies.
-            job = job or self._submit(_Job, _version(), dumps(prepare))
+            shared = shared or self._submit(_SharedFunction, _version(), dumps(prepare))
             # Left alone, Dask runs tasks that come together in any order, and the one that is awaited may be last.
-            running.append(self._submit(_run, job, dumps(item), priority=-number))
+            running.append(self._submit(_run, shared, dumps(item), priority=-number))
             if time.monotonic() > counted + 1:  # workers come and go
                 counted, threads = time.monotonic(), max(1, self._threads())
             while running and (len(running) >= ahead * threads or running[0].done()):
@@ -81,7 +81,7 @@ class Cluster:
             ) from error
 
 
-_current: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
+_current: ContextVar[DaskCluster | None] = ContextVar("cluster", default=None)
 current_cluster = _current.get
 
 
@@ -100,7 +100,7 @@ def on_scheduler(address: str | None) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def connected(address: str) -> Iterator[Cluster]:
+def connected(address: str) -> Iterator[DaskCluster]:
     distributed = require("distributed", "dask")
     try:
         if not address.strip():  # Dask would fall back on an address from its settings, or start a cluster
@@ -112,7 +112,7 @@ def connected(address: str) -> Iterator[Cluster]:
             "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
         ) from error
     try:
-        yield Cluster(client, address)
+        yield DaskCluster(client, address)
     finally:
         client.close()
 
@@ -123,7 +123,7 @@ def _version() -> str:
     return version("citebrief")
 
 
-class _Job:
+class _SharedFunction:
     """What the items of one `map` share. It leaves a worker's memory when the `map` ends."""
 
     def __init__(self, version: str, recipe: bytes) -> None:
@@ -133,8 +133,8 @@ class _Job:
         self._lock = threading.Lock()
         self._function: Callable[[object], object] | None = None
 
-    def __reduce__(self) -> tuple[type["_Job"], tuple[str, bytes]]:
-        return _Job, self._sent  # each worker prepares its own function
+    def __reduce__(self) -> tuple[type["_SharedFunction"], tuple[str, bytes]]:
+        return _SharedFunction, self._sent  # each worker prepares its own function
 
     def function(self) -> Callable[[object], object]:
         with self._lock:
@@ -142,5 +142,5 @@ class _Job:
             return self._function
 
 
-def _run(job: _Job, item: bytes) -> object:
-    return job.function()(pickle.loads(item))
+def _run(shared: _SharedFunction, item: bytes) -> object:
+    return shared.function()(pickle.loads(item))

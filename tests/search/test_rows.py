@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from citebrief import Document, Index
 from citebrief.api import Filter
 from citebrief.search.rows import RowIds
-from citebrief.store.manifest import Manifest, Source
+from citebrief.store.manifest import Manifest, SourceRecord
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.store.segment import Segment
 from citebrief.store.snapshot import Snapshot
@@ -32,7 +32,7 @@ def test_a_row_of_a_sheet_is_found_unless_it_is_filtered_out(index_of):
 @settings(derandomize=True, deadline=None, max_examples=60)
 def test_rows_are_found_as_a_plain_scan_finds_them(ids, name):
     ids = list(dict.fromkeys([*ids, f"{ids[0]}#{name.upper()}", f"{ids[0]}/{name}"]))
-    entry = Entry(Source("table", ""), [Document(doc_id, "") for doc_id in ids])
+    entry = Entry(SourceRecord("table", ""), [Document(doc_id, "") for doc_id in ids])
     rows = RowIds(Snapshot(Manifest(), [Segment(pack_segment([entry]))], {}))
     pattern = re.compile(f"#(.*/)?{name}$", re.IGNORECASE | re.ASCII)
     assert sorted(rows.find(name)) == [number for number, doc_id in enumerate(ids) if pattern.search(doc_id)]

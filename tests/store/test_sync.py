@@ -17,7 +17,7 @@ from citebrief.read import Columns
 from citebrief.store import batches, packing, sources, writer
 from citebrief.store.deletion import cut_segment
 from citebrief.store.directory import forget
-from citebrief.store.manifest import Source
+from citebrief.store.manifest import SourceRecord
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.store.segment import Segment
 
@@ -241,7 +241,9 @@ def test_a_cut_segment_is_what_packing_its_other_sources_gives(seed):
         return Document(name, text, f"Title {name}", {"date": "2024"}, (Place(0, name, 1),) * random.integers(3))
 
     entries = [
-        Entry(Source(str(n), "stamp", (Skipped(str(n), "why"),) * (n % 2)), [document(f"{n}#" * k) for k in (1, 2)])
+        Entry(
+            SourceRecord(str(n), "stamp", (Skipped(str(n), "why"),) * (n % 2)), [document(f"{n}#" * k) for k in (1, 2)]
+        )
         for n in range(14)
     ]
     kept = [entry for entry in entries if random.random() < 0.7]

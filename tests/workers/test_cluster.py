@@ -92,7 +92,7 @@ def test_the_index_is_the_same_byte_for_byte(folder, tmp_path, address, monkeypa
 @pytest.mark.parametrize("victim", ["_Reader", "_counter"])
 def test_a_killed_worker_changes_nothing(folder, tmp_path, client, address, monkeypatch, victim):
     local = Index.build(tmp_path / "local", folder)
-    real, killed = workers.Cluster.map, []
+    real, killed = workers.DaskCluster.map, []
 
     def map_and_kill(self, prepare, items, *rest):
         for result in real(self, prepare, items, *rest):
@@ -103,7 +103,7 @@ def test_a_killed_worker_changes_nothing(folder, tmp_path, client, address, monk
                 killed[0].kill()
             yield result
 
-    monkeypatch.setattr(workers.Cluster, "map", map_and_kill)
+    monkeypatch.setattr(workers.DaskCluster, "map", map_and_kill)
     assert_same(local, Index.build(tmp_path / "spread", folder, scheduler=address))
     assert killed
 

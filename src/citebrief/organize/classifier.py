@@ -29,7 +29,7 @@ class Classifier:
         self._axes = principal_axes(self._embedding.own.positions, _SUBJECTS)
         usual = np.log(truth.sum(axis=0)).mean()
         self._subject_weight = float(np.interp(usual, np.log([_FEW, _ENOUGH]), [1.2, 0]))
-        if self._embedding.bridged:  # the examples' words say nothing of a document in another language
+        if self._embedding.crosslingual:  # the examples' words say nothing of a document in another language
             self._subject_weight = 2.0
         features, familiarity = self._features(collection.bags[examples])
         self._columns = np.flatnonzero(holders(features))

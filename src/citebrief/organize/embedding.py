@@ -54,8 +54,8 @@ class DocumentEmbedding:
         self._languages = bags.languages[:LANDMARKS]
         self.size = len(self._languages)
         # Words are of one language, so only context vectors can say what two languages have in common.
-        self.bridged = tied and is_mixed(Counter(self._languages.tolist()))
-        self._projections = [self._word_vectors] + ([] if self.bridged else [_latent_axes(terms)])
+        self.crosslingual = tied and is_mixed(Counter(self._languages.tolist()))
+        self._projections = [self._word_vectors] + ([] if self.crosslingual else [_latent_axes(terms)])
         parts = [unit_rows(terms @ projection) for projection in self._projections]
         self._centres = [self._centres_of(part) for part in parts]
         self._vectors = self._centred(parts, self._languages)
@@ -116,7 +116,7 @@ class DocumentEmbedding:
     def _centres_of(self, vectors: Array) -> dict[bytes, Array]:
         """What all documents have in common, and, across languages, what those of each language have."""
         centres = {b"": vectors.sum(axis=0) / (len(vectors) + 1)}
-        for language in np.unique(self._languages).tolist() if self.bridged else ():
+        for language in np.unique(self._languages).tolist() if self.crosslingual else ():
             own = vectors[self._languages == language]
             centres[language] = own.sum(axis=0) / (len(own) + 1)
         return centres
@@ -131,14 +131,14 @@ class DocumentEmbedding:
 
     def _neighbours(self, vectors: Array, terms: csr_array, languages: Array) -> tuple[Array, Array]:
         rare = moved(terms, self._rare_columns, terms.shape[1])
-        shape = len(vectors), self._count * (2 if self.bridged else 1)
+        shape = len(vectors), self._count * (2 if self.crosslingual else 1)
         neighbours, closeness = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
         for start in range(0, len(vectors), _BLOCK):
             rows = slice(start, start + _BLOCK)
             similarity = (rare[rows] @ self._rare).toarray()
             similarity += vectors[rows] @ self._vectors.T
             found = _largest(similarity, self._count)
-            if self.bridged:
+            if self.crosslingual:
                 found = self._with_foreign(found, similarity, vectors[rows], languages[rows])
             neighbours[rows], closeness[rows] = found
         return neighbours, closeness

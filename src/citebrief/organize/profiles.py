@@ -13,7 +13,7 @@ from scipy.special import expit
 from citebrief.errors import CitebriefError
 from citebrief.organize.bags import Bags, moved, scaled, unit
 from citebrief.organize.collection import Collection
-from citebrief.search.bridge import Bridge
+from citebrief.search.crosslingual.translation import QueryTranslator
 from citebrief.text.ragged import Array, find_sorted, offsets_of
 from citebrief.text.stems import is_stop_term, keys_of, name_terms
 from citebrief.text.words import find_words
@@ -80,11 +80,11 @@ class Profiles:
 
 def _translations(collection: Collection, queries: Iterable[str]) -> csr_array:
     """A row for each query, with the terms that stand for its words in the collection's languages."""
-    bridge, rows = Bridge(collection.snapshot), []
+    translator, rows = QueryTranslator(collection.snapshot), []
     for query in queries:
         row = csr_array((1, len(collection.bags.keys)), dtype=np.float32)
-        if bridge.needed:
-            found = bridge.translate(list(find_words(query)))
+        if translator.needed:
+            found = translator.translate(list(find_words(query)))
             _, terms, strengths = found.matches
             weights = strengths**2 / max(len(found.words), 1) ** 0.5
             row = csr_array((weights, (np.zeros_like(terms), terms)), shape=row.shape)

@@ -17,7 +17,7 @@ from citebrief.organize.results import Accuracy, Route
 from citebrief.search import Filter, Searcher
 from citebrief.store.batches import batches
 from citebrief.store.learning import learn_vectors
-from citebrief.store.manifest import Source
+from citebrief.store.manifest import SourceRecord
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.store.segment import Segment
 from citebrief.store.snapshot import Snapshot
@@ -100,7 +100,7 @@ def _including(searcher: Searcher, examples: Sequence[str | Document]) -> tuple[
     entries = []
     for number, ((title, text), places) in enumerate(outside.items(), len(snapshot)):
         numbers[places] = number
-        entries.append(Entry(Source(f"\0{number}", ""), [Document(f"\0{number}", text, title)]))
+        entries.append(Entry(SourceRecord(f"\0{number}", ""), [Document(f"\0{number}", text, title)]))
     segments = [*snapshot.segments, *(Segment(pack_segment(batch.entries)) for batch in batches(entries))]
     vectors = learn_vectors(segments, snapshot.manifest.settings.ties)
     return Searcher(Snapshot(snapshot.manifest, segments, vectors)), numbers

@@ -71,6 +71,6 @@ def _divide(embedding: DocumentEmbedding, bags: Bags, k: int | None) -> Array:
         positions = unit_rows(positions + 0.05 * vectors)
     groups = np.full(len(known), -1)
     groups[known] = (positions @ find_centres(positions[:LANDMARKS], k).T).argmax(axis=1)
-    if not embedding.bridged:  # or words would part the languages again
+    if not embedding.crosslingual:  # or words would part the languages again
         groups[known] = refine(groups[known], embedding.terms(bags)[known])
     return groups

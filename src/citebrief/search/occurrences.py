@@ -40,16 +40,16 @@ def best_hits(searcher: Searcher, query: Query, ranked: Iterable[tuple[int, int,
 def every_hit(searcher: Searcher, text: str, doc_id: str, operators: bool) -> list[Hit]:
     """Their scores are all 1."""
     snapshot, document = searcher.snapshot, searcher.snapshot.number_of(doc_id)
-    found = _Matcher(searcher, text, operators).occurrences(document)
+    found = _OccurrenceFinder(searcher, text, operators).occurrences(document)
     return [hit_at(snapshot, document, first, last, 1.0, {}) for first, last in found]
 
 
 def count_occurrences(searcher: Searcher, text: str, doc_ids: Sequence[str], operators: bool) -> list[int]:
-    matcher = _Matcher(searcher, text, operators)
-    return [len(matcher.occurrences(document)) for document in searcher.snapshot.numbers_of(doc_ids).tolist()]
+    finder = _OccurrenceFinder(searcher, text, operators)
+    return [len(finder.occurrences(document)) for document in searcher.snapshot.numbers_of(doc_ids).tolist()]
 
 
-class _Matcher:
+class _OccurrenceFinder:
     def __init__(self, searcher: Searcher, text: str, operators: bool) -> None:
         self._snapshot, self._query = searcher.snapshot, searcher.parse(text, operators)
         unquoted = _unquoted(searcher, self._query)

@@ -1,7 +1,7 @@
 """From the text of a query to weighted terms and conditions.
 
 Each word is read in every language of the collection, and its readings share one weight. That is enough for one
-language and stray passages of others; `bridge` weighs the queries of a mixed collection.
+language and stray passages of others; `crosslingual` weighs the queries of a mixed collection.
 """
 
 import re

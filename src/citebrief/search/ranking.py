@@ -16,7 +16,7 @@ from citebrief.search.filter import EVERYTHING, Filter
 from citebrief.search.occurrences import best_hits
 from citebrief.search.phrases import phrase_passages
 from citebrief.search.query import Query
-from citebrief.search.rerank import DEPTH, reranked
+from citebrief.search.reranking import DEPTH, reranked
 from citebrief.search.rescoring import SHORTLIST, Shortlist, refined
 from citebrief.search.results import Hit
 from citebrief.search.searcher import Searcher

@@ -9,8 +9,8 @@ import numpy as np
 from citebrief.documents import Document, Skipped
 from citebrief.progress import Progress, silent
 from citebrief.search.bm25 import Bm25, best
-from citebrief.search.bridge import Bridge
 from citebrief.search.copies import Copies
+from citebrief.search.crosslingual.translation import QueryTranslator
 from citebrief.search.file_names import FileNames
 from citebrief.search.filter import EVERYTHING, Filter
 from citebrief.search.query import Query, favour_subjects, parse_query
@@ -39,8 +39,8 @@ class Searcher:
         return Space(self.snapshot)
 
     @cached_property
-    def bridge(self) -> Bridge:
-        return Bridge(self.snapshot)
+    def bridge(self) -> QueryTranslator:
+        return QueryTranslator(self.snapshot)
 
     @cached_property
     def row_ids(self) -> RowIds:
@@ -92,7 +92,7 @@ class Searcher:
     def parse(self, text: str, operators: bool = False, subjects: bool = False) -> Query:
         """With `subjects`, the words that documents repeat count for more."""
         query = parse_query(self.snapshot, text, operators, self.bridge.weigh)
-        return self.bridge.evened(favour_subjects(self.snapshot, query) if subjects else query)
+        return self.bridge.balance.evened(favour_subjects(self.snapshot, query) if subjects else query)
 
     def query_language(self, text: str) -> str:
         """The language that a question is most likely in: English, unless there is good evidence."""

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Batch:
+class SegmentBatch:
     entries: list[Entry]
     whole: bool = True  # False if its last source goes on in the next batch
 
@@ -29,7 +29,7 @@ def size_of(document: Document) -> int:
     return len(title) + len(text) if title.isascii() and text.isascii() else len(encode(title)) + len(encode(text))
 
 
-def batches(entries: Iterable[Entry]) -> Iterator[Batch]:
+def batches(entries: Iterable[Entry]) -> Iterator[SegmentBatch]:
     """Only a source that is too large for one segment is split, and then it shares its segments with no other."""
     waiting: list[Entry] = []
     room = SEGMENT_SIZE
@@ -37,7 +37,7 @@ def batches(entries: Iterable[Entry]) -> Iterator[Batch]:
         sizes = [size_of(document) + _DOCUMENT_OVERHEAD for document in entry.documents]
         size = sum(sizes)
         if waiting and size > room:
-            yield Batch(waiting)
+            yield SegmentBatch(waiting)
             waiting, room = [], SEGMENT_SIZE
         if size > SEGMENT_SIZE:
             yield from _split(entry, sizes)
@@ -45,20 +45,20 @@ def batches(entries: Iterable[Entry]) -> Iterator[Batch]:
             waiting.append(entry)
             room -= size
     if waiting:
-        yield Batch(waiting)
+        yield SegmentBatch(waiting)
 
 
-def _split(entry: Entry, sizes: list[int]) -> Iterator[Batch]:
+def _split(entry: Entry, sizes: list[int]) -> Iterator[SegmentBatch]:
     first, room = 0, SEGMENT_SIZE
     for number, size in enumerate(sizes):
         if size > room and number > first:
-            yield Batch([Entry(entry.source, entry.documents[first:number])], whole=False)
+            yield SegmentBatch([Entry(entry.source, entry.documents[first:number])], whole=False)
             first, room = number, SEGMENT_SIZE
         room -= size
-    yield Batch([Entry(entry.source, entry.documents[first:])])
+    yield SegmentBatch([Entry(entry.source, entry.documents[first:])])
 
 
-def in_parallel(work: Callable[[Batch], T], todo: Iterable[Batch]) -> Iterator[T]:
+def in_parallel(work: Callable[[SegmentBatch], T], todo: Iterable[SegmentBatch]) -> Iterator[T]:
     """Results in order, with a bounded number of batches in memory. NumPy lets go of the interpreter's lock."""
     if cluster := current_cluster():
         yield from cluster.map(lambda: work, todo)

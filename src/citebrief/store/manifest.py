@@ -38,7 +38,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceRecord:
     """A file or a given Document, as it was when it was read."""
 
     id: str
@@ -49,7 +49,7 @@ class Source:
         return [self.id, self.stamp, [astuple(entry) for entry in self.skipped]]
 
     @classmethod
-    def from_json(cls, row: list[Any]) -> "Source":
+    def from_json(cls, row: list[Any]) -> "SourceRecord":
         return cls(row[0], row[1], tuple(Skipped(*entry) for entry in row[2]) if row[2] else ())
 
 
@@ -59,7 +59,7 @@ class Manifest:
     segments: tuple[str, ...] = ()
     vectors: str | None = None
     drift: int = 0  # bytes of text added or removed since the vectors were learned
-    barren: tuple[Source, ...] = ()  # files that gave no document
+    barren: tuple[SourceRecord, ...] = ()  # files that gave no document
     unlisted: tuple[Skipped, ...] = ()  # what could not be listed as a file
     not_included: int = 0  # files that the patterns to include leave unread
     unmatched: tuple[str, ...] = ()  # exclusions that kept nothing out
@@ -116,7 +116,7 @@ def read_manifest(directory: Path) -> Manifest | None:
         segments=tuple(content["segments"]),
         vectors=content["vectors"],
         drift=content["drift"],
-        barren=tuple(map(Source.from_json, content["barren"])),
+        barren=tuple(map(SourceRecord.from_json, content["barren"])),
         unlisted=tuple(Skipped(*entry) for entry in content["unlisted"]),
         not_included=content.get("not_included", 0),
         unmatched=tuple(content.get("unmatched", ())),

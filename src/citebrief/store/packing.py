@@ -11,7 +11,7 @@ import numpy as np
 from citebrief.documents import Document
 from citebrief.store.arrays import encode, pack_strings
 from citebrief.store.blocks import pack_blocks
-from citebrief.store.manifest import Source
+from citebrief.store.manifest import SourceRecord
 from citebrief.text.analysis import ANALYSER, Analysis, analyse
 from citebrief.text.ragged import Array, offsets_of, row_numbers
 from citebrief.text.stems import keys_of
@@ -21,7 +21,7 @@ from citebrief.text.stems import keys_of
 class Entry:
     """A source with its documents, or with those of them that fit in one segment."""
 
-    source: Source
+    source: SourceRecord
     documents: Sequence[Document]
 
 

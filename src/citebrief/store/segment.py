@@ -11,7 +11,7 @@ from citebrief.machine import allow_open_files
 from citebrief.read.structure import infer_blocks
 from citebrief.store.arrays import MappedArrays, Strings
 from citebrief.store.blocks import StoredBlocks
-from citebrief.store.manifest import Source
+from citebrief.store.manifest import SourceRecord
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.text.analysis import ANALYSER
 from citebrief.text.ragged import Array
@@ -54,8 +54,8 @@ class Segment(dict[str, Array]):
         return dict(zip(self.strings("source_ids").all(), self.strings("source_stamps").all(), strict=True))
 
     @cached_property
-    def partly_read(self) -> dict[str, Source]:
-        return {row[0]: Source.from_json(row) for row in json.loads(self.strings("source_skips")[0])}
+    def partly_read(self) -> dict[str, SourceRecord]:
+        return {row[0]: SourceRecord.from_json(row) for row in json.loads(self.strings("source_skips")[0])}
 
     @cached_property
     def metadata(self) -> list[dict[str, str]]:
@@ -67,7 +67,7 @@ class Segment(dict[str, Array]):
         spans = pairwise(self["source_documents"].tolist())
         for (source_id, stamp), (first, last) in zip(self.stamps.items(), spans, strict=True):
             if source_id in wanted:
-                source = self.partly_read.get(source_id) or Source(source_id, stamp)
+                source = self.partly_read.get(source_id) or SourceRecord(source_id, stamp)
                 yield Entry(source, [self.document(number) for number in range(first, last)])
 
     @cached_property

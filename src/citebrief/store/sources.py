@@ -16,7 +16,7 @@ from citebrief.read.patterns import Rule, Selection, path_key
 from citebrief.read.readers import READERS, suffix_of
 from citebrief.store.arrays import encode
 from citebrief.store.exclusions import inherited_rules, neighbours, selection_under
-from citebrief.store.manifest import Manifest, Root, Settings, Source
+from citebrief.store.manifest import Manifest, Root, Settings, SourceRecord
 from citebrief.store.packing import Entry
 
 Sources = Document | str | os.PathLike[str] | Iterable[Document | str | os.PathLike[str]]
@@ -46,19 +46,19 @@ class Survey:
             inherited=self.inherited,
         )
 
-    def entries(self, known: Container[str], barren: list[Source], progress: Progress) -> Iterator[Entry]:
+    def entries(self, known: Container[str], barren: list[SourceRecord], progress: Progress) -> Iterator[Entry]:
         """Read every source that is not known. Those that give no document are added to `barren`."""
         documents = [document for document in self.documents if document.id not in known]
         files = [file for file in self.files.values() if file.id not in known]
         total = len(documents) + len(files)
         for done, document in enumerate(documents):
             progress("Reading", done, total)
-            yield Entry(Source(document.id, self.stamps[document.id]), [document])
+            yield Entry(SourceRecord(document.id, self.stamps[document.id]), [document])
         _outwait_clock(files)
         for done, reading in enumerate(read_files(files, self.settings.columns), len(documents) + 1):
             progress("Reading", done, total)
             stamp = "" if reading.retry else self.stamps[reading.file.id]
-            source = Source(reading.file.id, stamp, tuple(reading.skipped))
+            source = SourceRecord(reading.file.id, stamp, tuple(reading.skipped))
             if reading.documents:
                 yield Entry(source, reading.documents)
             else:

@@ -22,7 +22,7 @@ from citebrief.store.directory import (
     sweep,
 )
 from citebrief.store.learning import learn_vectors, pruned
-from citebrief.store.manifest import Manifest, Source, write_manifest
+from citebrief.store.manifest import Manifest, SourceRecord, write_manifest
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.store.plan import Plan
 from citebrief.store.report import Changes
@@ -88,7 +88,7 @@ class Writer:
         small.sort(key=lambda name: segments[name].text_size)
         return small[:_MOST_SMALL_SEGMENTS] if len(small) > _MOST_SMALL_SEGMENTS else []
 
-    def _read(self, known: Collection[str], barren: list[Source]) -> Iterator[Entry]:
+    def _read(self, known: Collection[str], barren: list[SourceRecord]) -> Iterator[Entry]:
         for entry in self.plan.found.entries(known, barren, self.progress):
             self.drift += sum(map(batches.size_of, entry.documents))
             yield entry
@@ -125,7 +125,7 @@ class Writer:
         return self._store(vectors, "vectors")
 
 
-def _pack(batch: batches.Batch) -> tuple[dict[str, Array], str | None]:
+def _pack(batch: batches.SegmentBatch) -> tuple[dict[str, Array], str | None]:
     """A segment's arrays, and the id of its last source unless that goes on in the next."""
     return pack_segment(batch.entries), batch.entries[-1].source.id if batch.whole else None
 

@@ -10,7 +10,7 @@ from citebrief.errors import CitebriefError
 from citebrief.read.model import Columns, Reading, SourceFile
 from citebrief.read.readers import FOUND_COLUMNS, reader_signature
 from citebrief.read.workers.process_pool import Pool, needs_worker, read_here
-from citebrief.workers import Cluster, current_cluster
+from citebrief.workers import DaskCluster, current_cluster
 
 GROUP_FILES = 100  # of those that are read in less time than it takes to schedule a task
 GROUPS_AHEAD = 8  # so that one long file does not leave the other workers idle
@@ -22,7 +22,7 @@ def read_files(files: Sequence[SourceFile], columns: Columns = FOUND_COLUMNS) ->
     return _read_on(cluster, files, columns) if cluster else read_here(files, columns)
 
 
-def _read_on(cluster: Cluster, files: Sequence[SourceFile], columns: Columns) -> Iterator[Reading]:
+def _read_on(cluster: DaskCluster, files: Sequence[SourceFile], columns: Columns) -> Iterator[Reading]:
     groups = cluster.map(partial(_Reader, columns, reader_signature()), _groups(files), GROUPS_AHEAD)
     for file, reading in zip(files, (reading for group in groups for reading in group), strict=True):
         if reading:

@@ -1,4 +1,4 @@
-"""The neural stage: a cross-encoder reads the query with each of the best documents."""
+"""The neural stage: the reranker reads the query with each of the best documents."""
 
 import numpy as np
 

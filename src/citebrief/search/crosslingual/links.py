@@ -34,7 +34,7 @@ def joined(*parts: Matches) -> Matches:
     return Matches(*map(np.concatenate, zip(NO_MATCHES, *parts, strict=True)))
 
 
-class Links:
+class LinkFollower:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._spelled: dict[str, tuple[Array, Any]] = {}

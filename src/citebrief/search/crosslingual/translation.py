@@ -1,13 +1,13 @@
-"""From the words of a query to the terms that stand for them in each language, with weights that compare."""
+"""Query translation: from the words of a query to the terms that stand for them in each language."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
-from citebrief.search.bm25 import K1, Level
-from citebrief.search.links import NO_MATCHES, Links, Matches, joined
+from citebrief.search.bm25 import Level
+from citebrief.search.crosslingual.balance import LanguageBalance
+from citebrief.search.crosslingual.links import NO_MATCHES, LinkFollower, Matches, joined
 from citebrief.search.query import PART_WEIGHT, Query, readings, stray_stop_words, weigh_as_typed
 from citebrief.search.results import Concept
 from citebrief.store.learning import is_mixed, main_languages
@@ -20,12 +20,9 @@ from citebrief.text.words import Word, find_words, is_unspaced
 from citebrief.vectors.rarity import idf
 
 _OWN_LANGUAGE_ODDS = 20  # that a word is in the language of the rest of its query
-_FEW_PASSAGES = 30  # a language with fewer says little about which of its words are rare
 # Strengths, where a tie has 1.
 _NEIGHBOUR, _NEIGHBOUR_BESIDE_TIE, _PART, _COMPOUND = 0.95, 0.6, 0.7, 0.6
 _GRAM = 0.4  # a word with no spaces around it is matched by each of its characters and pairs, and its translation once
-_TOPICAL = 1 / 3  # a term that one text in a thousand holds is expected in one relevant text in ten
-_MOST_EVENING = 3
 
 
 @dataclass(frozen=True)
@@ -36,11 +33,12 @@ class Translation:
     matches: Matches  # each pair of a word and a term once
 
 
-class Bridge:
+class QueryTranslator:
     """A collection in one language and without ties needs it only for a query in another."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._links, self._codes = snapshot, Links(snapshot), list(snapshot.languages)
+        self._snapshot, self._links, self._codes = snapshot, LinkFollower(snapshot), list(snapshot.languages)
+        self.balance = LanguageBalance(snapshot)
         self.needed = is_mixed(snapshot.languages) or bool(self._codes and snapshot.manifest.settings.ties)
         self._last: tuple[str, Translation] | None = None
 
@@ -62,7 +60,7 @@ class Bridge:
             return Translation(language, words, np.full(len(words), -1), NO_MATCHES)
         table = self._readings([word.text for word in words])
         odds = np.where(np.array(self._codes) == language, _OWN_LANGUAGE_ODDS, 1)[:, None]
-        homes = table[(self._frequency(table, "passage") * odds).argmax(axis=0), np.arange(len(words))]
+        homes = table[(self.balance.frequency(table, "passage") * odds).argmax(axis=0), np.arange(len(words))]
         rows, columns = (table >= 0).nonzero()
         matches = Matches(columns, table[rows, columns], np.ones(len(rows)))
         if self._crosses(language):
@@ -91,16 +89,6 @@ class Bridge:
         documents = np.bincount(cells, strengths * self._rarity(found, "document"))
         passages = np.bincount(cells, strengths * self._rarity(found, "passage"))
         return Query(text, distinct, documents, passages, columns[order[strongest]], found.language)
-
-    def evened(self, query: Query) -> Query:
-        """Scaled so that a relevant text can expect the same score in every language."""
-        if query.senses is None or not len(query.terms):
-            return query
-        return replace(
-            query,
-            weights=self._evened(query, query.senses, query.weights, "document"),
-            passage_weights=self._evened(query, query.senses, query.passage_weights, "passage"),
-        )
 
     def concepts(self, text: str, language: str) -> list[Concept]:
         found = self._translated(text)
@@ -144,7 +132,7 @@ class Bridge:
         parts = links.onward("parts", own, _PART)
         tied = joined(*links.tied(words, language, spoken == language.encode()), links.onward("ties", parts, 1))
         learned = links.onward("neighbours", joined(own, parts), _NEIGHBOUR)
-        asked, answered = (m.columns * len(self._codes) + self._language_rows[m.terms] for m in (learned, tied))
+        asked, answered = (m.columns * len(self._codes) + self.balance.language_rows[m.terms] for m in (learned, tied))
         learned.strengths[np.isin(asked, answered)] *= _NEIGHBOUR_BESIDE_TIE
         return joined(tied, learned, *links.look_alikes(words, language, spoken))
 
@@ -152,45 +140,8 @@ class Bridge:
         """The IDF of each term, but no more than its word's: a stray English word is rare in German, and would win."""
         if not len(found.matches.terms):
             return np.zeros(0)
-        of_words = self._frequency(found.homes, level)[found.matches.columns]
-        return idf(np.maximum(self._frequency(found.matches.terms, level), of_words), self._size(level))
-
-    def _evened(self, query: Query, senses: Array, weights: Array, level: Level) -> Array:
-        """What each word is expected to add to a score, in each language, decides how that language is scaled."""
-        vocabulary, languages = self._snapshot.vocabulary, self._language_rows[query.terms]
-        held = np.minimum(self._frequency(query.terms, level) / self._size(level), 1)
-        repeats = vocabulary.occurrences[query.terms] / self._holders(level)[query.terms].clip(1)
-        expected = np.zeros((len(self._codes), senses.max() + 1))
-        np.maximum.at(expected, (languages, senses), weights * held**_TOPICAL * repeats / (repeats + K1))
-        totals = expected.sum(axis=1).clip(1e-9)
-        own = totals[self._codes.index(query.language)] if query.language in self._codes else 0
-        ratios = (totals.max() if own <= 1e-9 else own) / totals
-        # One word that is reached says nothing of those that are not, and many say much.
-        words_reached = (totals**2 / (expected**2).sum(axis=1).clip(1e-18)).clip(1)
-        factors = ratios.clip(1 / _MOST_EVENING, _MOST_EVENING) ** (1 - 1 / words_reached)
-        return np.asarray(weights * factors[languages])
-
-    def _size(self, level: Level) -> int:
-        return len(self._snapshot) if level == "document" else self._snapshot.first_passages[-1]
-
-    def _holders(self, level: Level) -> Array:
-        vocabulary = self._snapshot.vocabulary
-        return vocabulary.document_frequency if level == "document" else vocabulary.passage_frequency
-
-    def _frequency(self, terms: Array, level: Level) -> Array:
-        """How many texts would hold each term if the whole collection were in its language."""
-        sizes = np.array(list(self._snapshot.languages.values()))
-        scales = np.maximum(sizes.sum() / (sizes + _FEW_PASSAGES), 1)
-        frequency: Array = self._holders(level)[terms] * scales[self._language_rows[terms]] * (terms >= 0)
-        return frequency
-
-    @cached_property
-    def _language_rows(self) -> Array:
-        """The place of each term's language among the collection's."""
-        rows = np.zeros(len(self._snapshot.vocabulary), int)
-        for row, code in enumerate(self._codes):
-            rows[self._snapshot.vocabulary.languages == code.encode()] = row
-        return rows
+        of_words = self.balance.frequency(found.homes, level)[found.matches.columns]
+        return idf(np.maximum(self.balance.frequency(found.matches.terms, level), of_words), self.balance.size(level))
 
 
 def _without_spare_grams(words: Sequence[Word], concepts: Sequence[Concept]) -> list[Concept]:

@@ -1,0 +1,1 @@
+"""Finding text in one language with a query in another."""
