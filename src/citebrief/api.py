@@ -141,7 +141,7 @@ class Index:
         return unknown_tie_words(self.searcher.snapshot)
 
     def export_vectors(self, path: str | PathLike[str]) -> None:
-        """Write the word vectors in word2vec's format: binary if the name ends in `.bin`, and text otherwise."""
+        """Write the word vectors in word2vec's format: binary if named `.bin`, and compressed if `.gz` follows."""
         from citebrief.vectors import write_word2vec
 
         write_word2vec(Path(path), *self.searcher.space.words_and_vectors())

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from citebrief import Document, Index
+from citebrief.vectors.word2vec import read_word2vec
 
 
 @pytest.fixture(scope="module")
@@ -30,11 +31,12 @@ def test_an_unknown_word_weighs_nothing(index):
     assert (known.stems, known.weight > 0, unknown.stems, unknown.weight) == ({"obo": 1}, True, {}, 0)
 
 
-@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.bin.gz", "v.txt.gz", "v.bin.bz2", "v.vec.xz"])
 def test_gensim_loads_the_export(index, tmp_path, name):
     from gensim.models import KeyedVectors
 
     index.export_vectors(tmp_path / name)
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith("bin"))
+    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary=".bin" in name)
     assert len(loaded) == 12
     np.testing.assert_allclose(loaded["batteries"], index.vector("battery"), atol=1e-5)
+    np.testing.assert_allclose(read_word2vec(tmp_path / name, {"batteries"})[1][0], loaded["batteries"])

@@ -1,9 +1,12 @@
-"""The word2vec file format."""
+"""The word2vec file format. It is binary if named `.bin`, and a further `.gz`, `.bz2` or `.xz` compresses it."""
 
+import bz2
 import gzip
+import lzma
 import zlib
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +14,14 @@ from citebrief.errors import CitebriefError
 from citebrief.read.lists import naming
 from citebrief.vectors.corpus import Matrix
 
+_COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
 
 def write_word2vec(path: str | Path, words: Sequence[str], matrix: Matrix) -> None:
-    """Write one vector a word: in the binary format if the name ends in `.bin`, and as text otherwise."""
     path = Path(path).expanduser()
-    binary = path.suffix.lower() == ".bin"
+    binary, opener = _format(path)
     numbers = " ".join(["%.6g"] * matrix.shape[1])
-    with naming("write", path), path.open("wb") as file:
+    with naming("write", path), opener(path, "wb") as file:
         file.write(f"{len(words)} {matrix.shape[1]}\n".encode())
         for word, row in zip(words, matrix, strict=True):
             values = row.astype("<f4").tobytes() if binary else (numbers % tuple(row.tolist())).encode()
@@ -25,12 +29,11 @@ def write_word2vec(path: str | Path, words: Sequence[str], matrix: Matrix) -> No
 
 
 def read_word2vec(path: Path, wanted: Container[str]) -> tuple[list[str], Matrix]:
-    """The `wanted` words of a file, and their vectors. It is binary if named `.bin` or `.bin.gz`."""
-    name = path.name.lower()
-    binary = name.removesuffix(".gz").endswith(".bin")
+    """The `wanted` words of a file, and their vectors."""
+    binary, opener = _format(path)
     found: dict[str, Matrix] = {}
     try:
-        with gzip.open(path) if name.endswith(".gz") else path.open("rb") as file:
+        with opener(path, "rb") as file:
             count, dimension = map(int, file.readline(100).decode("utf-8-sig").split())
             for _ in range(count):
                 spelling = bytearray()
@@ -43,7 +46,14 @@ def read_word2vec(path: Path, wanted: Container[str]) -> tuple[list[str], Matrix
                     vector = np.frombuffer(values, "<f4") if binary else np.array(values.split(), np.float32)
                     found.setdefault(word, vector.reshape(dimension))
         return list(found), np.array(list(found.values()), np.float32).reshape(len(found), dimension)
-    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except (ValueError, EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
         raise CitebriefError(f"{path} is cut short, or not in word2vec's format (name a binary file *.bin).") from error
     except OSError as error:
-        raise CitebriefError(f"Cannot read {path}: {error.strerror}.") from error
+        raise CitebriefError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def _format(path: Path) -> tuple[bool, Callable[..., Any]]:
+    """Whether the file is binary, and what opens it."""
+    suffix = path.suffix.lower()
+    inner = Path(path.stem).suffix.lower() if suffix in _COMPRESSED else suffix
+    return inner == ".bin", _COMPRESSED.get(suffix, open)
