@@ -70,7 +70,7 @@ def search(query: str | None, queries: str | None, as_csv: bool, as_json: bool, 
     if as_json:
         print_json(run if queries else run[""])
     elif queries:
-        sys.stdout.writelines(trec_lines(run))
+        sys.stdout.writelines(trec_lines(index.searcher.snapshot, run))
     elif as_csv:
         header = ("doc_id", "score", "title", "date", "place", "snippet")
         print_csv(header, ([getattr(hit, name) for name in header] for hit in run[""]))

@@ -1,6 +1,7 @@
 """A file of queries in, a TREC run out."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -8,6 +9,9 @@ from urllib.parse import quote
 from citebrief.errors import CitebriefError
 from citebrief.read.lists import numbered_lines, read_text
 from citebrief.search.results import Hit
+from citebrief.store.snapshot import Snapshot
+
+_CORPUS_FILE = re.compile(r".*?\.(?:jsonl|ndjson)#", re.IGNORECASE)  # what stands before a record's own id
 
 
 def read_queries(path: Path) -> dict[str, str]:
@@ -33,10 +37,17 @@ def read_queries(path: Path) -> dict[str, str]:
     return queries
 
 
-def trec_lines(run: Mapping[str, Sequence[Hit]]) -> Iterator[str]:
+def trec_lines(snapshot: Snapshot, run: Mapping[str, Sequence[Hit]]) -> Iterator[str]:
+    """Records of JSON Lines go by their own ids, as relevance judgments name them, unless two documents share one."""
+    own_ids = {_own_id(snapshot.doc_id(number)) for number in range(len(snapshot))}
+    id_of = _own_id if len(own_ids) == len(snapshot) else str
     for name, hits in run.items():
         for rank, hit in enumerate(hits, 1):
-            yield f"{_field(name)} Q0 {_field(hit.doc_id)} {rank} {hit.score:.8g} citebrief\n"
+            yield f"{_field(name)} Q0 {_field(id_of(hit.doc_id))} {rank} {hit.score:.8g} citebrief\n"
+
+
+def _own_id(doc_id: str) -> str:
+    return doc_id[file.end() :] if (file := _CORPUS_FILE.match(doc_id)) else doc_id
 
 
 def _field(text: str) -> str:
