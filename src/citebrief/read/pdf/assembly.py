@@ -1,5 +1,7 @@
 """From the lines of a file's pages to a document, with its blocks and a place for each page."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
@@ -19,6 +21,7 @@ from citebrief.read.pdf.tables import PageTable
 LONGEST_TITLE = 200
 TYPEWRITTEN_SHARE = 0.7  # of the text in monospace, above which that is only the document's font
 CODE_SIGNS, CODE_SIGN_SHARE = "{}[]=_<>;", 0.015
+TITLE_NUMBER = re.compile(r"(?:(?i:chapter|appendix) \S+|[A-Z][.\d]*) (?=.)")
 Part = tuple[str, str, int]  # what stands before it, a block's text on one page, and that page
 
 
@@ -112,12 +115,19 @@ def _said_once(pages: list[Page], headings: list[str]) -> dict[str, int]:
     for page in pages:
         for text in page.asides:
             first.setdefault(text, page.number)
-    said = {letters(text)[cut:] for text in headings for cut in (0, 1)} if first else set()
-    return {
-        text: number
-        for text, number in first.items()
-        if not any(letters(text)[cut:] in said for cut in (0, 7, 8, 9) if len(letters(text)) > cut)
-    }
+    said = sorted(map(_title_letters, headings)) if first else []
+    return {text: number for text, number in first.items() if not _is_among(text, said)}
+
+
+def _title_letters(heading: str) -> str:
+    return letters(heading[number.end() :] if (number := TITLE_NUMBER.match(heading)) else heading)
+
+
+def _is_among(header: str, titles: Sequence[str]) -> bool:
+    """Whether a header is one of the sorted titles, or the start of one and an ellipsis."""
+    own = _title_letters(header)
+    nearest = titles[min(bisect_left(titles, own), len(titles) - 1)] if titles else ""
+    return bool(own) and (nearest.startswith(own) if header.endswith(("…", "...")) else nearest == own)
 
 
 def _label(page: Page, has_labels: bool) -> str:

@@ -49,7 +49,7 @@ def drawings_of(page: pdfium.PdfPage, frame: Frame) -> Drawings:
         if not found.add(frame.box(*(outer.on_rect(*bounds) if outer else bounds))):
             for box in _parts(path, outer, frame):
                 found.add(box)
-    return Drawings(_joined(found.level), sorted(found.upright), sorted(found.dots, key=lambda dot: dot.top))
+    return Drawings(_joined(found.level), _joined(found.upright), sorted(found.dots, key=lambda dot: dot.top))
 
 
 def _paths(

@@ -14,9 +14,12 @@ from citebrief.read.wrapping import ends_sentence, hangs
 
 LARGER = 1.12  # times the body's size
 FULL_PAGE = 15  # lines
-MOST_LINES, MOST_WORDS, MOST_ASKING_WORDS = 3, 16, 40
+PROSE_LINE = 50  # characters
+MOST_LINES, MOST_WORDS, MOST_ASKING_WORDS = 4, 16, 40
 SECTION = re.compile(r"(?:\d{1,3}|[A-Z](?=\.\d))((?:\.\d{1,3})*)\.? ")
-DIVISION = re.compile(r"[^\W\d]+ (?:\d{1,3}|[A-Z]|[IVX]+)\.?|\d{1,2}|CHAPTER|APPENDIX")  # "Chapter 5", above its title
+DIVISION = re.compile(
+    r"[^\W\d]+ (?:\d{1,3}|[A-Z]|[IVX]+)\.?|\d{1,2}|(?:CHAPTER|APPENDIX)(?: [A-Z-]+)?"
+)  # "Chapter 5", above its title
 
 Style = tuple[float, bool]
 
@@ -34,6 +37,8 @@ def mark_headings(
     # Where small print is most of the text, a page's ordinary lines are larger than the body.
     usual = {page.number: median_low(line.size for line in page.lines) for page in pages if len(page.lines) > FULL_PAGE}
     unmarked = (p for p in candidates if p.kind == "paragraph")
+    # Tables are often in smaller type than the prose, and may outweigh it.
+    body = max(body, median_low([line.size for line in lines for _ in range(len(line.text) // PROSE_LINE)] or [body]))
     guessed = [p for p in unmarked if _stands_out(p, max(body, usual.get(p.lines[0].page, 0)), bold_stands_out)]
     levels = _levels(marked, guessed)
     for paragraph in guessed:
@@ -52,7 +57,10 @@ def _join_divisions(paragraphs: Sequence[Paragraph], body: float) -> None:
     """Make one of "Chapter 5" and the title below it, and of the lines of a title in large type."""
     for one, two in pairwise(paragraphs):
         above, below = one.lines[-1], two.lines[0]
-        if min(above.size, below.size) < LARGER * body or above.page != below.page or "code" in (one.kind, two.kind):
+        is_large = below.size >= LARGER * body and (
+            above.size >= LARGER * body or (above.bold and above.text.isupper())
+        )
+        if not is_large or above.page != below.page or "code" in (one.kind, two.kind):
             continue
         is_wrapped = _style(one) == _style(two) and 0 < below.y - above.y < 1.4 * below.size
         if (is_wrapped and not SECTION.match(below.text)) or (
@@ -76,7 +84,11 @@ def _mark_bookmarked(candidates: Sequence[Paragraph], bookmarks: Sequence[Bookma
         for title, level in wanted[page]:
             for paragraph, key in keys.items():
                 is_set_off = _style(paragraph)[1] or _style(paragraph)[0] > LARGER * body
-                if title and key.endswith(title) and len(key) - len(title) <= (len("appendixa") if is_set_off else 0):
+                if (
+                    title
+                    and key.endswith(title)
+                    and len(key) - len(title) <= (len("chapterseventeen") if is_set_off else 0)
+                ):
                     paragraph.kind, paragraph.level = "heading", level
                     del keys[paragraph]
                     break

@@ -13,6 +13,8 @@ from citebrief.read.pdf.text_layer import Run
 
 GAP_EMS = 0.9  # more than a space: the next column or cell
 SPACE_EMS = 0.17
+LINES_OF_CELL = 5
+COMMENT_SIGNS = ("#", "##", "//")
 SHIFT_EMS = 0.62  # the farthest that text is raised or lowered
 
 
@@ -26,7 +28,9 @@ def lines_of(runs: list[Run], drawings: Drawings) -> list[TextLine]:
         if (
             -SHIFT_EMS * larger < run.y - y < SHIFT_EMS * larger
             and -1.5 * larger < run.left - right < GAP_EMS * larger
-            and not (upright and run.left - right > 1 and _is_ruled(upright, right, run))
+            and not (
+                upright and (run.y != y or not -0.3 < run.left - right <= 1) and _is_ruled(upright, groups[-1], run)
+            )
         ):
             groups[-1].append(run)
             right = run.right if run.right > right else right
@@ -36,6 +40,8 @@ def lines_of(runs: list[Run], drawings: Drawings) -> list[TextLine]:
             groups.append([run])
             y, size, right = run.y, run.size, run.right
     lines = [line for line in map(_line, groups) if line.text]
+    if upright:
+        _keep_in_cells(lines, upright)
     if drawings.dots:
         _add_bullets(lines, drawings.dots)
     return lines
@@ -50,9 +56,23 @@ def readable(text: str) -> str:
     return one_line(text[:-1] + "-" if text.endswith("\xad") else text)
 
 
-def _is_ruled(upright: Sequence[Rule], after: float, run: Run) -> bool:
-    between = upright[bisect_left(upright, (after,)) : bisect_left(upright, (run.left,))]
-    return any(rule.start < run.y - 0.6 * run.size and run.y < rule.end for rule in between)
+def _is_ruled(upright: Sequence[Rule], before: list[Run], run: Run) -> bool:
+    """Whether a rule stands between a run and the text before it, which may have overflowed its cell."""
+    return bool(_walls(upright, max(before[0].left, min(before[-1].right, run.left - run.size)), run.left, run))
+
+
+def _walls(upright: Sequence[Rule], left: float, right: float, text: Run | TextLine) -> list[Rule]:
+    """The upright rules between two places, at the height of the text."""
+    between = upright[bisect_left(upright, (left,)) : bisect_left(upright, (right,))]
+    return [rule for rule in between if rule.start < text.y - 0.6 * text.size and text.y < rule.end]
+
+
+def _keep_in_cells(lines: list[TextLine], upright: Sequence[Rule]) -> None:
+    """A line that overflows its cell into the next would seem to span both columns."""
+    for n, line in enumerate(lines):
+        for wall in _walls(upright, line.left + line.size, line.right, line)[:1]:
+            if any(0 < later.left - wall.at < later.size for later in lines[n + 1 : n + LINES_OF_CELL]):
+                line.right = wall.at - 1
 
 
 def _line(runs: list[Run]) -> TextLine:
@@ -84,6 +104,7 @@ def _line(runs: list[Run]) -> TextLine:
         ]
         line.bold = any(font.bold for font in worded) and all(font.bold or font.monospace for font in worded)
         line.monospace = all(font.monospace for font in worded) and first.font.monospace
+        line.monospace |= first.font.monospace and first.text in COMMENT_SIGNS  # the comment itself may be in roman
         plain = next((n for n, run in enumerate(runs) if not (run.font.bold or run.font.monospace)), len(runs))
         line.term = len(readable("".join(parts[:plain])))
     return line

@@ -9,7 +9,8 @@ from statistics import median
 from citebrief.documents import BlockKind
 from citebrief.read.marks import TICKED, UNTICKED
 from citebrief.read.pdf.columns import regions
-from citebrief.read.pdf.hyphens import Hyphens
+from citebrief.read.pdf.hyphens import Hyphens, breaks_address
+from citebrief.read.pdf.justified import unstretched
 from citebrief.read.pdf.page import Page, Row, TextLine, rows_of
 from citebrief.read.pdf.right_to_left import LETTER
 from citebrief.read.pdf.table_finding import CAPTION, MARKER, table_spans
@@ -63,7 +64,7 @@ def _columns(pages: list[Page], hyphens: Hyphens, body: float) -> Iterator[list[
         for order, line in enumerate(page.lines):
             line.page, line.order = page.number, order
         for region in regions(page.lines):
-            rows, done = rows_of(region), 0
+            rows, done = unstretched(rows_of(region)), 0
             column: list[TextLine | PageTable] = []
             for start, end in table_spans(rows, page.rules):
                 between = since + rows[done:start]
@@ -170,7 +171,7 @@ def _continues(paragraph: Paragraph, line: TextLine, leading: float | None) -> b
         return False
     first_word = len(text.partition(" ")[0]) if " " in text or text.isascii() else 1
     full = before.room < (first_word + 2) * 0.6 * size and before.right - before.left > 12 * size
-    is_open = not ends_sentence(before.text)
+    is_open = not ends_sentence(before.text) or breaks_address(before.text, text)
     if line.monospace:
         indent = line.left - before.left if leading else 0
         return full and is_open and before.room < 12 * size and indent < (0.5 + 2 * _is_item(paragraph)) * size

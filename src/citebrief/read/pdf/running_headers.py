@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from citebrief.read.pdf.page import Page, Row, rows_of
+from citebrief.read.pdf.page import Page, Row, letters, rows_of
 
 NUMBER = re.compile(r"(?<![\w.,:/])(?:\d{1,5}|[ivxl]{1,7})(?![\w:]|[.,/]\d{3})")
 PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p\.|seite|página)\s*)?(\d{1,5})(?:\s*(?:/|of|von|de)\s*\d+)?\W*", re.IGNORECASE
 )
 PAGE_WORD = re.compile(r"\bpage \d+(?: of \d+)?$", re.IGNORECASE)
+DIVISIONS = ("chapter", "appendix")
 ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 MARGIN, OUTER_MARGIN = 0.2, 0.085  # shares of the page's height
 REPEATS = 3
@@ -95,14 +96,20 @@ def _page_numbers(rows: list[_Row], needed: int) -> dict[_Row, str]:
 def _repeated(rows: list[_Row], needed: int, originals: set[int]) -> list[_Row]:
     """The rows that stand in the same place on several pages. A sentence must be right at the edge."""
     rows = [row for row in rows if row.apart and (row.outer or not row.text.endswith((".", "?", "!")))]
-    repeats = Counter((row.text, row.level) for row in rows if row.page.number in originals)
-    return [row for row in rows if sum(repeats[row.text, row.level + step] for step in (-1, 0, 1)) >= needed]
+    # At the edge, one part that repeats is enough: a chapter's title, beside that of each page's section.
+    texts = {row: {row.text, *(line.text for line in row.lines if row.outer and letters(line.text))} for row in rows}
+    repeats = Counter((text, row.level) for row in rows if row.page.number in originals for text in texts[row])
+    return [
+        row
+        for row in rows
+        if any(sum(repeats[text, row.level + step] for step in (-1, 0, 1)) >= needed for text in texts[row])
+    ]
 
 
 def _is_in_table(row: Row, inner: list[Row]) -> bool:
     """Whether a row at the edge of the page has its cells in line with those of the rows next to it."""
     near = [other for n, other in enumerate(inner, 1) if abs(other[0].y - row[0].y) < 3.2 * n * row[0].size]
-    in_line = [other for other in near if sum(any(map(line.aligns, other)) for line in row) > 1]
+    in_line = [other for other in near if len(other) > 1 and sum(any(map(line.aligns, other)) for line in row) > 1]
     return len(row) > 1 and len(in_line) >= max(1, min(2, len(inner)))
 
 
@@ -114,6 +121,8 @@ def _margin_rows(page: Page, body: float) -> list[_Row]:
         apart = max((n + 1 for n, step in enumerate(steps[:3]) if step > 1.7), default=0)
         for n, lines in enumerate(side[: max(1, apart)], 1):
             edge = min(lines[0].y, page.height - lines[0].y) / page.height
+            if lines[0].text.lower() in DIVISIONS and edge > OUTER_MARGIN:
+                break  # its number and title follow
             if edge > MARGIN or (lines[0].size > 1.25 * body and edge > OUTER_MARGIN):
                 break
             if len(lines) > 1 and _is_in_table(lines, side[n : n + 5]):

@@ -116,6 +116,12 @@ def _start(rows: list[Row], first: int, floor: int, fullest: Row) -> int:
             break
         is_wrapped = step < 0.9 or below.text[0].islower() or line.width > 0.7 * max(fullest[0].width, 8 * line.size)
         if line.left > fullest[0].right:
+            if (
+                len(fullest) == 2
+                and step > TIGHT_EMS
+                and abs(line.left - fullest[1].left) < 1 < fullest[1].text.count(" ")
+            ):
+                break  # the end of the definition before, in a list of terms
             start = n
         elif line.right > fullest[1].left or line.text.endswith((".", ":")):
             break

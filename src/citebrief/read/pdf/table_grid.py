@@ -85,10 +85,10 @@ def records_of(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[R
         is_woven = not by_column and min(orders) < drawn
         if is_ruled or (any(is_amount(a.text) and is_amount(b.text) for a, b, _ in stacked) and not is_woven):
             goes_on = False
-        elif step < 0.9 or (is_woven and step < 2 * TIGHT_EMS):
+        elif step < 0.9 or (is_woven and step < 2 * TIGHT_EMS) or (step < TIGHT_EMS and _defines(record, cells)):
             goes_on = True
         else:
-            is_partial = len(stacked) < max(sum(map(bool, record)), sum(map(bool, cells)))
+            is_partial = len(stacked) < max(sum(map(bool, record)), sum(map(bool, cells)), 2)
             goes_on = step < TIGHT_EMS and _wraps(stacked, is_partial, has_rules, loose > 1.15 * step)
         if goes_on:
             records[-1] = [a + b for a, b in zip(record, cells, strict=True)]
@@ -109,6 +109,11 @@ def _placed(row: Row, columns: Sequence[Column]) -> Record:
             shares = [column.shared(line) for column in columns]
             cells[shares.index(max(shares))].append(line)
     return cells
+
+
+def _defines(record: Record, cells: Record) -> bool:
+    """Whether a line starts the definition of a term that has the line above to itself."""
+    return len(cells) == 2 and not (record[1] or cells[0]) and " " in cells[1][0].text and cells[1][0].text[0].isalpha()
 
 
 def _is_ruled(rules: Sequence[Rule], above: TextLine, below: TextLine, columns: Sequence[Column]) -> bool:

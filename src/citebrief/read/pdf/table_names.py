@@ -8,10 +8,12 @@ from citebrief.read.pdf.page import Rule, TextLine
 from citebrief.read.pdf.table_finding import rules_between
 from citebrief.read.pdf.table_grid import Column, Join, Record
 from citebrief.read.tables.headers import count_header_rows
+from citebrief.read.wrapping import hangs
 
 MOST_HEADER_ROWS = 12
 SAMPLE_ROWS = 30
 YEAR = re.compile(r"(?<![\d,.$])(?:19|20)\d\d(?![\d%]|[,.]\d)")
+NUMERIC_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d")
 FIGURE = re.compile(
     r"(?:[A-Z]{0,3}[$€£¥]|[-+−–(~<> ])*\d[\d,. ]*(?:[)%€x ]|pts?|bps|[a-zA-Z]{0,2}\b)*(?:\(\w\))*[*⁰¹²³⁴-⁹]*"
 )
@@ -85,12 +87,19 @@ def _over_figures(texts: Sequence[Sequence[str]]) -> bool:
     return len(values) > 1 and sum(map(is_figure, values)) > 0.7 * len(values)
 
 
-def names_again(row: Sequence[str], figures: Sequence[str]) -> bool:
+def names_again(row: Sequence[str], figures: Sequence[str], header: Sequence[Sequence[str]]) -> bool:
     """Whether a row has words or years where a row before it had figures, and so starts another table."""
     pairs = [(text, above) for text, above in zip(row[1:], figures[1:], strict=True) if text]
     under_figures = all(is_figure(above) or not any(map(str.isalnum, above)) for _, above in pairs)
     are_names = all(YEAR.search(text) or (not row[0] and any(map(str.isalpha, text))) for text, _ in pairs)
-    return bool(pairs) and under_figures and are_names
+    if not (pairs and under_figures and are_names):
+        return False
+    # A labelled row of dates, such as "Maturity", is data unless the names above it were dates of the same form.
+    return (
+        not row[0]
+        or not any(map(NUMERIC_DATE.search, row[1:]))
+        or any(NUMERIC_DATE.search(t) for r in header for t in r)
+    )
 
 
 def column_names(
@@ -111,6 +120,8 @@ def column_names(
         names = [
             below if text == below else f"{text} {below}".strip() for text, below in zip(spread, names, strict=True)
         ]
+    if hangs(names[0]) and all(map(YEAR.search, names[1:])):  # "Year ended June 30," in the corner
+        return ["", *(f"{names[0]} {name}" for name in names[1:])]
     return names
 
 
@@ -152,7 +163,9 @@ def _reaches(
     for k in named:
         middle = (columns[k].left + columns[k].right) / 2
         distances = [0 if m == k else abs(record[m][-1].middle - middle) for m in own]
-        nearest[distances.index(min(distances))].append(k)
+        # A year goes with the name over the years beside it, though the name over "Change" may be nearer.
+        alike = [n for n, m in enumerate(own) if all(YEAR.search(text) for text in below[min(m, k) : max(m, k) + 1])]
+        nearest[min(alike if k not in own and alike else range(len(own)), key=distances.__getitem__)].append(k)
     repeated = len({below[m] for m in named}) < len(named)
     return [_plausible(m, near, record[m][-1], below, columns, repeated) for m, near in zip(own, nearest, strict=True)]
 
@@ -176,7 +189,7 @@ def _plausible(
 ) -> list[int]:
     """Of the columns nearest to a name, those that it can be meant for. It may be only the first line of one name."""
     dated = [m for m in near if YEAR.search(below[m])]
-    if own in dated or (dated and not below[own]):
+    if own in dated or (dated and (not below[own] or hangs(line.text))):
         return near if repeated else dated
     is_spanning = not below[own] or sum(columns[m].shared(line) > 0 for m in near) > 1
     if repeated and below.count(below[own]) > 1 and not YEAR.search(line.text):

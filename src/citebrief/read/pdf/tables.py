@@ -1,16 +1,25 @@
 """A stretch of rows read as a table: its names, its records, and what it takes over from the page before."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
+from math import inf
 from operator import contains
 
 from citebrief.read.draft import Piece
 from citebrief.read.pdf.page import Row, Rule, letters
 from citebrief.read.pdf.table_finding import with_signs_attached
 from citebrief.read.pdf.table_grid import Column, Join, Record, columns_of, records_of
-from citebrief.read.pdf.table_names import SAMPLE_ROWS, YEAR, column_names, count_names, is_figure, names_again
+from citebrief.read.pdf.table_names import (
+    MOST_HEADER_ROWS,
+    SAMPLE_ROWS,
+    YEAR,
+    column_names,
+    count_names,
+    is_figure,
+    names_again,
+)
+from citebrief.read.pdf.table_sections import with_sections
 from citebrief.read.tables.model import Cell, Table
 
 
@@ -43,7 +52,7 @@ def tables_in(rows: Sequence[Row], rules: Sequence[Rule], join: Join, before: Pa
         repeated = len(list(takewhile(lambda row: all(map(contains, before.names, row)), texts)))
         body = repeated + (page > before.page and repeated < len(texts) and _finish_row(before, texts[repeated]))
         if not (_has_own_names(records[body:], texts[body:], before, rules) or _form(records, texts)):
-            return [PageTable(page, inherited, before.names, texts[body:], goes_on=True)]
+            return [PageTable(page, inherited, before.names, _labelled(records[body:], texts[body:]), goes_on=True)]
     if not _is_table(rows) or len(columns := columns_of(rows)) < 2:
         return []
     records = records_of(rows, columns, rules)
@@ -57,43 +66,30 @@ def tables_in(rows: Sequence[Row], rules: Sequence[Rule], join: Join, before: Pa
         if not all(names[1:]):  # it only divides the table
             names, body = (above, start) if any(above) else (names, body)
         for own, part in _by_period(names, texts[start:body], texts[body:end]):
-            tables.append(_without_empty_columns(PageTable(page, columns, own, _with_sections(part))))
+            labelled = _labelled(records[body:end][part], texts[body:end][part])
+            tables.append(_without_empty_columns(PageTable(page, columns, own, labelled)))
     return tables
 
 
-def _by_period(
-    names: list[str], header: list[list[str]], rows: list[list[str]]
-) -> list[tuple[list[str], list[list[str]]]]:
+def _by_period(names: list[str], header: list[list[str]], rows: list[list[str]]) -> Iterator[tuple[list[str], slice]]:
     """A lone "Fiscal 2018" further down takes the place of "Fiscal 2019" in the names of the rows below it."""
     periods = [(m, text) for row in header for m, text in enumerate(row) if YEAR.search(text)]
-    parts: list[tuple[list[str], list[list[str]]]] = [(names, [])]
-    for row in rows:
+    own, start = names, 0
+    for n, row in enumerate(rows):
         filled = [(m, text) for m, text in enumerate(row) if text]
         if len(periods) == len(filled) == 1 and YEAR.search(filled[0][1]) and _is_like(periods[0], filled[0]):
-            parts.append(([name.replace(periods[0][1], filled[0][1]) for name in names], []))
-        else:
-            parts[-1][1].append(row)
-    return parts
+            yield own, slice(start, n)
+            own, start = [name.replace(periods[0][1], filled[0][1]) for name in names], n + 1
+    yield own, slice(start, None)
 
 
 def _is_like(period: tuple[int, str], other: tuple[int, str]) -> bool:
     return period[0] == other[0] or letters(period[1]) == letters(other[1])
 
 
-def _with_sections(rows: list[list[str]]) -> list[list[str]]:
-    """A label that comes back under several section rows is told apart by its section."""
-    repeats, section, found = Counter(row[0] for row in rows if any(row[1:])), "", []
-    numeric = [
-        2 * sum(map(is_figure, cells)) > sum(map(bool, cells)) for cells in zip(*rows[:SAMPLE_ROWS], strict=True)
-    ]
-    for row in rows:
-        filled = [m for m, text in enumerate(row) if text]
-        if len(filled) == 1 and numeric[filled[0]] and len(letters(row[filled[0]])) > 4:  # a section's title, centred
-            row[0], row[filled[0]] = row[filled[0]], row[0]
-        section = section if any(row[1:]) else row[0].rstrip(":")
-        is_ambiguous = section and row[0] and any(row[1:]) and repeats[row[0]] > 1
-        found.append([f"{section}, {row[0]}", *row[1:]] if is_ambiguous else row)
-    return found
+def _labelled(records: list[Record], texts: list[list[str]]) -> list[list[str]]:
+    size = next((line.size for record in records for line in record[0]), 1.0)
+    return with_sections(texts, [record[0][0].left / size if record[0] else -inf for record in records])
 
 
 def _is_table(rows: Sequence[Row]) -> bool:
@@ -149,7 +145,11 @@ def _restarts(texts: list[list[str]]) -> Iterator[int]:
     for n, row in enumerate(texts):
         if has_figures[n]:
             last = row
-        elif last and names_again(row, last) and any(has_figures[n : n + 6]):
+        elif (
+            last
+            and names_again(row, last, texts[:MOST_HEADER_ROWS][: has_figures.index(True)])
+            and any(has_figures[n : n + 6])
+        ):
             yield n
             last = []
 
