@@ -122,6 +122,7 @@ def test_survey_answers_keep_their_questions(tmp_path):
         ("comment\nSlow, but kind\nFast, and cheap\n", ["Slow, but kind", "Fast, and cheap"]),
         ("id,text\n1,Slow, but kind\n2,Fast, and cheap\n", ["Slow, but kind", "Fast, and cheap"]),
         ('id,text\n1,"Best" of all\n2,"No end\n3,A "b" c\n', ['"Best" of all', '"No end', 'A "b" c']),
+        ("line1,line2\nDock Road,Hull\n", ["line1: Dock Road; line2: Hull"]),
         ("sep=:\nid:text\n1:One, two\n", ["One, two"]),
         ("id,text\n1,One more\nid,text\n2,Two more\n", ["One more", "Two more"]),
         ("Ann,name,The belt is worn at the edge.\n", ["Ann; name; The belt is worn at the edge."]),

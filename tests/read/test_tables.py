@@ -47,6 +47,15 @@ def in_file(folder, rows, suffix):
             "Dock|2023||2024| / |In|Out|In|Out / East|1|2|3|4",
             ["Dock: East; 2023 In: 1; 2023 Out: 2; 2024 In: 3; 2024 Out: 4"],
         ),
+        ("Dock|Ships| / |In|Out / East|1|2", ["Dock: East; Ships In: 1; Ships Out: 2"]),
+        (
+            "|Ships||Cranes| / Dock|In|Out|Big|Old / East|1|2|3|4",
+            ["Dock: East; Ships In: 1; Ships Out: 2; Cranes Big: 3; Cranes Old: 4"],
+        ),
+        ("Port|Days|Rain|Wind / |-|mm|(knots) / Hull|2|3|12", ["Port: Hull; Days: 2; Rain mm: 3; Wind (knots): 12"]),
+        ("Dock|2024-01-31 / East|1 / West|2", ["Dock: East; 2024-01-31: 1", "Dock: West; 2024-01-31: 2"]),
+        ("Name|Ann|Date|2024-03-01 / Town|Hull|Ship|Tern", ["Name; Ann; Date; 2024-03-01", "Town; Hull; Ship; Tern"]),
+        ("Name:|Ann|Ref:|Blue / Town:|Hull|Ship:|Tern", ["Name: Ann; Ref: Blue", "Town: Hull; Ship: Tern"]),
         ("Ship|Tern / Berths|40 / Flag|Malta", ["Ship: Tern", "Berths: 40", "Flag: Malta"]),
         ("Ship:|Tern / Flag:|Malta", ["Ship: Tern", "Flag: Malta"]),
         ("Ship:|Tern|Flag:|Malta / Crew:|Nine|Port:|Hull", ["Ship: Tern; Flag: Malta", "Crew: Nine; Port: Hull"]),
@@ -86,12 +95,24 @@ def test_every_format_finds_the_same_header(tmp_path, table, expected):
             "Ship|Tern / Flag|Malta // Part|Count|Cost / Belt|2|12 // Checked by|Ann / All prices are net.",
             ["Ship: Tern", "Flag: Malta", "Part: Belt; Count: 2; Cost: 12", "Checked by: Ann", "All prices are net."],
         ),
+        (
+            "Invoice|INV-7||Date|2024-03-01 / Buyer|Acme||Terms|Cash",
+            ["Invoice: INV-7", "Buyer: Acme", "Date: 2024-03-01", "Terms: Cash"],
+        ),
+        ("|Traffic| / Dock|In|Out / East|1|3", ["Dock: East; In: 1; Out: 3"]),
+        ("|1|2 / East|7|8", ["1: 2", "East; 1: 7; 2: 8"]),
         ("Dock|Ships|Ships / East|4|5", ["Dock: East; Ships: 4; Ships: 5"]),
         ("Name|Ann Lee / Age|41 / Town|Hull", ["Name: Ann Lee", "Age: 41", "Town: Hull"]),
     ],
 )
 def test_the_tables_of_a_sheet(tmp_path, table, expected, suffix):
     assert in_file(tmp_path, grid(table), suffix) == expected
+
+
+@pytest.mark.parametrize("row", ["Sand|Bo|soon|TBD", "Sand|Ann|soon|some", "Sand|Bo|2024-01-09|some"])
+def test_a_record_without_amounts_after_a_blank_row_is_no_header(tmp_path, row):
+    rows = grid(f"Task|Who|Due|Hours / Paint|Ann|2024-01-01|4 // {row} / Wax|Cy|2024-02-01|5 / Buff|Di|2024-02-02|6")
+    assert [text.partition(":")[0] for text in in_file(tmp_path, rows, "xlsx")] == ["Task"] * 4
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -157,6 +178,10 @@ def test_a_corpus_has_only_its_text(tmp_path):
     line = {"_id": "d1", "title": "Fans", "text": "The fan is noisy.", "metadata": {"source": "wiki"}}
     document = only(tmp_path, "corpus.jsonl", json.dumps(line))
     assert (document.text, document.title, document.metadata) == ("The fan is noisy.", "Fans", {"source": "wiki"})
+
+
+def test_a_count_of_days_is_a_date(tmp_path):
+    assert only(tmp_path, "t.csv", "id,text,created\n1,Too slow,45376\n").metadata == {"date": "2024-03-25"}
 
 
 def test_a_length_of_time_is_no_date(tmp_path):

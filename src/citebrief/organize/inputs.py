@@ -11,7 +11,7 @@ from citebrief.errors import CitebriefError
 from citebrief.read import Columns, discover, read_files
 from citebrief.read.formats.delimited import split_table
 from citebrief.read.lists import HEADER_WITHIN, read_text
-from citebrief.read.tables.records import name_key
+from citebrief.read.tables.roles import name_key
 
 Examples = dict[str, list[Document]]
 _HEADERS = {"label", "term", "tag", "name", "profile", "category", "team", "topic"}

@@ -9,7 +9,7 @@ from citebrief.documents import Skipped
 from citebrief.read.clean import decode, in_short
 from citebrief.read.model import Content, Found
 from citebrief.read.tables import grid
-from citebrief.read.tables.records import is_usual_name
+from citebrief.read.tables.roles import is_usual_name
 from citebrief.read.tables.sheet import Sheet
 
 SEPARATORS = "\t;|,"

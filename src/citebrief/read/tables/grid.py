@@ -11,6 +11,7 @@ from citebrief.read.tables import records
 from citebrief.read.tables.headers import is_amount, shared_name
 from citebrief.read.tables.model import row_piece
 from citebrief.read.tables.regions import Layout, Region
+from citebrief.read.tables.roles import is_usual_name
 from citebrief.read.tables.sheet import Sheet, Shown, column_letters
 
 NOTE_WORDS = 8  # a line above a table is a heading if it has fewer
@@ -51,7 +52,7 @@ class _Reader:
             yield self._aside(f"{kind} {counts[kind]}".replace(" ", "-"), f"{kind} {counts[kind]}", pieces)
 
     def _is_known(self, cell: str) -> bool:
-        return bool(cell) and (records.is_usual_name(cell) or cell.strip() in self._asked)
+        return bool(cell) and (is_usual_name(cell) or cell.strip() in self._asked)
 
     def _table(self, region: Region) -> Found:
         names, unique = region.names, UniqueNames()

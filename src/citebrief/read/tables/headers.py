@@ -8,8 +8,11 @@ Texts = Sequence[Sequence[str]]
 MOST_HEADER_ROWS = 4
 SAMPLE_ROWS = MOST_HEADER_ROWS + 20
 LONGEST_NAME = 25  # words, unless it is a survey's question
+LONGEST_UNIT = 12  # characters
+_NO_AMOUNT = frozenset({"-", "–", "—", "?", "n/a", "nil", "tbc", "tbd"})
 _YEAR = r"(?:19|20)\d\d(?:[-/–]\d{2,4})?$"
 _AMOUNT = re.compile(rf"(?!{_YEAR}|\d\d?\.\d\d?\.\d{{4}}$)[-+−(]?[$€£¥]? ?[-−(]?\d[\d., ]*\)? ?[%$€£¥]?\)?")
+_DAY = re.compile(r"\d{1,4}[-/. ](?:\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}")
 _RUN = re.compile(rf"(^{_YEAR})|(\d+)|[^\W\d_]+")
 
 
@@ -19,8 +22,8 @@ def is_amount(text: str) -> bool:
 
 
 def is_figure(text: str) -> bool:
-    """An amount, or the dash that accounts write for none."""
-    return text in ("-", "–", "—") or is_amount(text)
+    """An amount, or what is written for want of one."""
+    return text.lower() in _NO_AMOUNT or is_amount(text)
 
 
 def count_header_rows(texts: Texts, expected: bool = False) -> int:
@@ -29,7 +32,11 @@ def count_header_rows(texts: Texts, expected: bool = False) -> int:
     Two columns are as often a form: a name, then its value.
     """
     texts = texts[:SAMPLE_ROWS]
-    if len(texts) < 2 or len(texts[0]) < 2 or not may_be_names(texts[0]):
+    if len(texts) < 2 or len(texts[0]) < 2:
+        return 0
+    if not may_be_names(texts[0]):
+        return int(_is_scale(texts))
+    if has_stray_date(texts):
         return 0
     count = header_depth(texts)
     names, body = column_names(texts[:count]), texts[count:]
@@ -39,8 +46,10 @@ def count_header_rows(texts: Texts, expected: bool = False) -> int:
         return count
     if count == 1 and (_is_like_its_columns(names, columns) or (is_pairs and _is_form(columns))):
         return 0
-    has_digits = any(character.isdigit() for name in names for character in name)
-    return count if expected or (not is_pairs and all(names[1:]) and not has_digits) else 0
+    with_digits = [name for name in names if any(map(str.isdigit, name))]
+    if is_pairs:  # "address1" is a name, and "INV-7" a value
+        return count if expected and all(map(str.isidentifier, with_digits)) else 0
+    return count if expected or (all(names[1:]) and not with_digits) else 0
 
 
 def header_depth(texts: Texts) -> int:
@@ -51,7 +60,7 @@ def header_depth(texts: Texts) -> int:
         names = column_names(texts[:count])
         completes = any(text and not name for name, text in zip(names[1:], row[1:], strict=True))
         stands_out = not row[0] or row[0] == above[0] or any(map(is_figure, below))
-        if not (stands_out and (completes or has_span(above))):
+        if not (stands_out and (completes or has_span(above) or _is_units(row, texts[count + 1 :]))):
             break
         count += 1
     return count
@@ -60,7 +69,8 @@ def header_depth(texts: Texts) -> int:
 def column_names(header: Texts) -> list[str]:
     """Each column's name from the top down, as "2024 Sales"."""
     rows = [*(_spread(upper, lower) for upper, lower in pairwise(header)), *header[-1:]]
-    return [" ".join(dict.fromkeys(filter(None, parts))).rstrip(":") for parts in zip(*rows, strict=True)]
+    columns = ([part for part in parts if part.strip("-–—")] for parts in zip(*rows, strict=True))
+    return [" ".join(dict.fromkeys(parts)).rstrip(":") for parts in columns]
 
 
 def shared_name(names: Sequence[str]) -> str:
@@ -71,20 +81,42 @@ def shared_name(names: Sequence[str]) -> str:
 def may_be_names(texts: Sequence[str]) -> bool:
     """No amount or sentence is a name, and nor is a label that has its value beside it."""
     filled = list(filter(None, texts))
-    labels = [text.endswith(":") for text in filled]
-    if any(map(is_amount, filled)) or (any(labels[::2]) and not any(labels[1::2])):
+    if any(map(is_amount, filled)) or is_labelled(filled):
         return False
     is_prose = any(text.count(" ") >= (3 if text.endswith((".", "!")) else LONGEST_NAME) for text in filled)
     return not is_prose or (len(filled) > 2 and any(text.endswith("?") for text in filled))
 
 
+def is_record(row: Sequence[str], previous: Sequence[str]) -> bool:
+    """Whether a row that has no amounts still goes on from the previous one: it lacks some, or shares a value."""
+    shares = any(text and text == above for text, above in zip(row, previous, strict=False))
+    return any(map(is_figure, row)) or (shares and any(map(is_amount, previous)))
+
+
+def has_stray_date(texts: Texts) -> bool:
+    """Whether the first row has one date, and no amounts under it. Dates that name columns come in a series."""
+    dates = [n for n, text in enumerate(texts[0]) if _DAY.fullmatch(text)]
+    return len(dates) == 1 and not _is_amounts([row[dates[0]] for row in texts[1:]])
+
+
+def is_labelled(filled: Sequence[str]) -> bool:
+    """Whether labels and values take turns, as in "Ship:", "Tern"."""
+    labels = [text.endswith(":") for text in filled]
+    return any(labels[::2]) and not any(labels[1::2])
+
+
+def is_grouping(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether labels that are not merged, as in a CSV file, each cover a group of the names under them."""
+    if has_span(upper):
+        return False
+    labels = [n for n, text in enumerate(upper) if text and lower[n]]
+    are_spaced = all(n + 1 < len(upper) and lower[n + 1] and not upper[n + 1] for n in labels)
+    return has_repeats(lower) or (are_spaced and bool(labels))
+
+
 def is_over_amounts(names: Sequence[str], body: Texts) -> bool:
     """Whether some name stands above a column of amounts."""
-    columns = ([text for text in column if text] for column in zip(*body, strict=True))
-    return any(
-        name and any(map(is_amount, column)) and sum(map(is_figure, column)) > 0.8 * len(column)
-        for name, column in zip(names, columns, strict=False)
-    )
+    return any(name and _is_amounts(column) for name, column in zip(names, zip(*body, strict=True), strict=False))
 
 
 def has_span(texts: Sequence[str]) -> bool:
@@ -97,8 +129,7 @@ def has_repeats(texts: Sequence[str]) -> bool:
 
 
 def _spread(upper: Sequence[str], lower: Sequence[str]) -> Sequence[str]:
-    """Where names repeat under labels that are not merged, as in a CSV file, each label covers its group."""
-    if has_span(upper) or not has_repeats(lower):
+    if not is_grouping(upper, lower):
         return upper
     spread = list(upper)
     for is_named, group in groupby(range(len(lower)), lambda n: bool(lower[n])):
@@ -107,6 +138,22 @@ def _spread(upper: Sequence[str], lower: Sequence[str]) -> Sequence[str]:
         for n in run if is_named else ():
             spread[n] = current = upper[n] or current
     return spread
+
+
+def _is_amounts(column: Sequence[str]) -> bool:
+    return any(map(is_amount, column)) and sum(map(is_figure, column)) > 0.8 * sum(map(bool, column))
+
+
+def _is_units(row: Sequence[str], body: Texts) -> bool:
+    """Whether a row has only a short word over each column of amounts, as "mm" and "(kg)"."""
+    units = [n for n, text in enumerate(row) if text and not is_figure(text)]
+    return bool(units) and all(len(row[n]) <= LONGEST_UNIT and _is_amounts([other[n] for other in body]) for n in units)
+
+
+def _is_scale(texts: Texts) -> bool:
+    """Numbers name the columns where only their row has no label, as the weeks or the weights of a grid do."""
+    corner, *names = texts[0]
+    return not corner and len(names) > 1 and all(map(is_amount, names)) and all(row[0] for row in texts[1:])
 
 
 def _shape(text: str) -> str:

@@ -69,6 +69,8 @@ class Layout:
         beside, texts = dict(before), self._texts(theirs[:SAMPLE_ROWS], left)
         if sum(number not in beside for number, _ in theirs) > 1:
             return True
+        if len(_used(ours)) == len(_used(theirs)) == 2 and not any(row[0][:1].isdigit() for row in texts):
+            return True  # a form in two halves
         at_start = beside.get(theirs[0][0], ())
         has_header = headers.count_header_rows(texts, expected=True) > 0
         if has_header and any(map(is_amount, at_start)):
@@ -107,9 +109,9 @@ class Layout:
             is_other_kind = value < len(previous) and is_amount(previous[value]) and not is_amount(cells[value])
             if value == label + 1 and (is_other_kind or cells[label].endswith(":")):
                 return True
-        if not headers.may_be_names(cells):
-            return False
         window = _until_gap(rows[n : n + SAMPLE_ROWS])
+        if not headers.may_be_names(cells) or headers.is_record(cells, previous):
+            return False
         has_amounts = any(is_amount(cell) for _, others in window[:6] for cell in others)
         is_stressed = self._is_stressed(window) and rows[last][0] not in self._sheet.stressed
         is_named = sum(map(self._is_known, cells)) * 2 >= _width(rows[n])
@@ -143,6 +145,9 @@ class Layout:
     def _depth(self, rows: list[Row], texts: list[list[str]]) -> int:
         first = list(filter(None, texts[0]))
         known = list(map(self._is_known, first))
+        is_stressed = self._is_stressed(rows)
+        if len(first) > 1 and not is_stressed and (headers.is_labelled(first) or headers.has_stray_date(texts)):
+            return 0
         if len(rows) == 1:
             return int(any(known) and headers.may_be_names(first))
         if len(texts[0]) == 1:
@@ -151,7 +156,7 @@ class Layout:
         # "Name" or "Date" opens a form as often as a header.
         if (any(known[1:]) or (any(known) and len(first) != 2)) and not any(map(is_amount, first[:2])):
             return headers.header_depth(texts)
-        if self._is_stressed(rows) and (len(first) > 2 or headers.may_be_names(first)):
+        if is_stressed and (len(first) > 2 or headers.may_be_names(first)):
             return headers.header_depth(texts)
         is_table = any(_width(row) > 1 for row in rows[1:])
         expected = (self._expects_header and is_table) or len(first) > 2 or len(rows) == SAMPLE_ROWS or any(known)
@@ -181,7 +186,10 @@ class Layout:
         top = next((n for n in named if n == first or is_set_off(n)), first)
         while top and rows[top - 1][0] + 1 == rows[top][0]:  # labels over groups of columns belong to the header
             upper, lower = self._texts(rows[top - 1 : top + SAMPLE_ROWS], left)[:2]
-            is_grouping = headers.has_span(upper) or (headers.has_repeats(lower) and not headers.has_span(lower))
+            is_marked = headers.has_repeats(lower) or len(set(upper)) > 2  # one loose label is a title
+            is_grouping = headers.has_span(upper) or (
+                is_marked and headers.is_grouping(upper, lower) and not headers.has_span(lower)
+            )
             if not (is_grouping and set(upper[1:]) - {"", upper[0]} and headers.may_be_names([*upper, *lower])):
                 break
             top -= 1

@@ -26,6 +26,10 @@ class Shown(str):
         return shown
 
 
+def stored(value: str) -> str:
+    return value.stored if type(value) is Shown else value
+
+
 class Area(NamedTuple):
     """Its last row and column are included."""
 
