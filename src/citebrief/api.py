@@ -15,6 +15,7 @@ from citebrief.search import EVERYTHING, Filter, Hit, RelatedWord, Searcher, sea
 from citebrief.search.crosslingual.ties import Suggestion, TieWord, suggest_ties, unknown_tie_words
 from citebrief.search.occurrences import count_occurrences, every_hit
 from citebrief.search.ranking import Feedback, Request, count_results, search
+from citebrief.store.cells import prune_cells
 from citebrief.store.report import Changes, Report, report_on
 from citebrief.store.settings import IndexOptions
 from citebrief.store.snapshot import Snapshot, open_snapshot
@@ -27,6 +28,7 @@ from citebrief.workers import on_scheduler
 
 if TYPE_CHECKING:
     from citebrief.across.comparison import Change
+    from citebrief.across.table import Table, TableStream
     from citebrief.brief import Brief, BriefStream
     from citebrief.organize import Cluster
     from citebrief.organize.routing import Router
@@ -63,6 +65,7 @@ class Index:
         with on_scheduler(scheduler):
             snapshot, changes = sync(path, sources, options or IndexOptions(), ties, progress)
         prune(path, snapshot)
+        prune_cells(path, snapshot)
         return cls(path, snapshot, changes)
 
     @classmethod
@@ -219,6 +222,19 @@ class Index:
 
         chosen = BriefOptions(**options)
         return compose_each(questions, self.searcher, self.directory, chosen, where, scheduler, progress)
+
+    def table(self, questions: Iterable[str], where: Filter = EVERYTHING, **options: Any) -> Table:
+        """A row for each document, with its own cited answer to each question."""
+        return self.table_stream(questions, where, **options).result()
+
+    def table_stream(
+        self, questions: Iterable[str], where: Filter = EVERYTHING, *, progress: Progress = silent, **options: Any
+    ) -> TableStream:
+        """Each row as soon as it is done, then `.result()`. The other options go to `BriefOptions`."""
+        from citebrief.across.table import TableStream
+        from citebrief.brief import BriefOptions
+
+        return TableStream(questions, self.searcher, self.directory, BriefOptions(**options), where, progress)
 
     def summarize(self, words: int | None = None, extractive: bool = False, **options: Any) -> Brief:
         """A cited brief of the documents, with no question."""

@@ -22,6 +22,12 @@ def printable_name(name: str) -> str:
     return name if name.isprintable() else _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], name)
 
 
+def inert(text: str) -> str:
+    """For CSV: text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+
+
 def encodable(text: str) -> str:
     """A lone surrogate, which UTF-8 cannot hold, becomes a question mark."""
     return text.encode(errors="replace").decode()

@@ -34,7 +34,7 @@ def compose(
     asked = None if question is None else checked_question(question)
     before = [checked_question(text) for text in ([earlier] if isinstance(earlier, str) else earlier)]
     require_documents(searcher)
-    return BriefStream(_steps(asked, before, Finder(searcher, options, where, progress), where))
+    return BriefStream(_steps(asked, before, Finder(searcher, options, where, progress)))
 
 
 def require_documents(searcher: Searcher) -> None:
@@ -43,8 +43,8 @@ def require_documents(searcher: Searcher) -> None:
         raise CitebriefError(f"There are no readable documents here.{causes}")
 
 
-def _steps(asked: str | None, earlier: Sequence[str], finder: Finder, where: Filter) -> Steps:
-    searcher, teller = finder.searcher, Teller(finder.options, finder.progress)
+def _steps(asked: str | None, earlier: Sequence[str], finder: Finder) -> Steps:
+    searcher, where, teller = finder.searcher, finder.where, Teller(finder.options, finder.progress)
     brief = partial(Brief, documents_searched=searcher.count_documents(where), skipped=searcher.skipped)
     finder.progress("Finding evidence", 0, 0)
     parts = split_question(asked) if asked else []

@@ -38,13 +38,12 @@ class Numbering:
 
 def source_name(citation: Citation) -> str:
     """Such as `papers/guidelines.pdf, p. 14, Treatment > Inhalers (Asthma care, 2024-03-01)`."""
-    place = "".join(
-        f", {part}"
-        for part in (citation.place, heading_path(citation.headings, citation.title, citation.place))
-        if part
-    )
     details = ", ".join(filter(None, [citation.title, citation.date]))
-    return f"{citation.doc_id}{place}" + (f" ({details})" if details else "")
+    return ", ".join(filter(None, [citation.doc_id, place_name(citation)])) + (f" ({details})" if details else "")
+
+
+def place_name(citation: Citation) -> str:
+    return ", ".join(filter(None, [citation.place, heading_path(citation.headings, citation.title, citation.place)]))
 
 
 def language_mark(sentence: Sentence) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,8 @@ from citebrief.cli.questions import answer_each, questions_option
 from citebrief.cli.terminal import counted, note, print_json, progress_display
 
 if TYPE_CHECKING:
-    from citebrief.brief import BriefOptions
+    from citebrief.api import Filter, Index
+    from citebrief.brief import Brief, BriefOptions
 
 NO_ANSWER = 1
 
@@ -24,18 +25,23 @@ model_options = together(
     click.option("--model", metavar="NAME", help="The writer: a hub name, a folder, your server's URL, or `none`."),
     click.option("--server-model", metavar="NAME", help="The model to ask for, where --model is a URL."),
 )
-brief_options = together(
+extractive_option = click.option(
+    "--extractive", is_flag=True, help="Only quote. Needs no model, and downloads nothing."
+)
+device_option = click.option(
+    "--device", type=click.Choice(["cpu", "cuda"]), default="cpu", help="Where the models run."
+)
+answer_options = together(
     click.option("--words", type=int, help="A length to fill, and never to pass. By default, as the answer needs."),
-    click.option("--extractive", is_flag=True, help="Only quote. Needs no model, and downloads nothing."),
+    extractive_option,
     model_options,
     click.option("--relevance", metavar="MODULE:FUNCTION", help="Score sentences with a function of your own."),
-    click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", help="Where the models run."),
+    device_option,
     click.option("--quotes", is_flag=True, help="Show the source text under each citation."),
     click.option("--markdown", is_flag=True, help="Print Markdown."),
     json_option,
-    filter_options,
-    collection_options,
 )
+brief_options = together(answer_options, filter_options, collection_options)
 
 
 @click.command()
@@ -89,20 +95,38 @@ def prepare_writer(options: BriefOptions) -> None:
 
 
 def answer(question: str | None, flags: Mapping[str, Any]) -> None:
+    options = options_from(flags)  # before the folder is read, so that a slip costs no time
+    index, where = current_index(flags)
+    brief = show_brief(question, index, where, options, flags)
+    if brief.answered and not flags["as_json"]:
+        cited = {citation.doc_id for sentence in brief.sentences for citation in sentence.citations}
+        note(f"Drew on {len(cited):,} of {counted(brief.documents_searched, 'document')}.")
+    note_skipped(index, flags)
+    if not brief.answered:
+        raise click.exceptions.Exit(NO_ANSWER)
+
+
+def show_brief(
+    question: str | None,
+    index: Index,
+    where: Filter,
+    options: BriefOptions,
+    flags: Mapping[str, Any],
+    earlier: Sequence[str] = (),
+) -> Brief:
+    """The progress line shows the evidence while the answer is being written."""
     from citebrief.brief import compose
     from citebrief.brief.rendering import as_dict, as_markdown, source_name
     from citebrief.brief.rewriting import WRITING
     from citebrief.cli.brief_output import PREVIEW, print_sentences, print_sources
 
-    options = options_from(flags)  # before the folder is read, so that a slip costs no time
-    index, where = current_index(flags)
     with progress_display() as progress:
         found = ""
 
         def report(stage: str, done: int, total: int) -> None:
             progress(f"{stage}. {found}" if found and stage == WRITING else stage, done, total)
 
-        stream = compose(question, index.searcher, options, where, report)
+        stream = compose(question, index.searcher, options, where, report, earlier)
         if evidence := stream.evidence():
             found = f"Found in {source_name(evidence[0])}: {textwrap.shorten(evidence[0].quote, PREVIEW)}"
         opening = list(islice(stream, 1))
@@ -113,10 +137,4 @@ def answer(question: str | None, flags: Mapping[str, Any]) -> None:
     else:
         numbering = print_sentences(chain(opening, stream))
         print_sources(stream.result(), numbering, flags["quotes"])
-    brief = stream.result()
-    if brief.answered and not flags["as_json"]:
-        cited = {citation.doc_id for sentence in brief.sentences for citation in sentence.citations}
-        note(f"Drew on {len(cited):,} of {counted(brief.documents_searched, 'document')}.")
-    note_skipped(index, flags)
-    if not brief.answered:
-        raise click.exceptions.Exit(NO_ANSWER)
+    return stream.result()

@@ -9,6 +9,7 @@ from typing import NoReturn
 import click
 
 from citebrief.cli.briefs import ask, summarize
+from citebrief.cli.chat import chat
 from citebrief.cli.comparing import compare
 from citebrief.cli.evaluate import evaluate
 from citebrief.cli.indexing import forget, index, status
@@ -16,6 +17,7 @@ from citebrief.cli.organizing import cluster, map_command, tags
 from citebrief.cli.routing import route
 from citebrief.cli.searching import related, search
 from citebrief.cli.serving import mcp, serve
+from citebrief.cli.tables import table
 from citebrief.cli.terminal import note
 from citebrief.cli.ties import ties
 from citebrief.errors import CitebriefError
@@ -28,6 +30,8 @@ ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
         ask,
         summarize,
         search,
+        chat,
+        table,
         compare,
         related,
         ties,

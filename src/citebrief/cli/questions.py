@@ -29,7 +29,7 @@ def answer_each(path: Path, options: BriefOptions, flags: Mapping[str, Any]) -> 
     """Print each brief as soon as it is written. True if any question was answered."""
     from citebrief.brief.batch import compose_each
 
-    questions = _read_questions(path)
+    questions = read_questions(path)
     index, where = current_index(flags)
     answered = 0
     with progress_display() as progress:
@@ -44,7 +44,7 @@ def answer_each(path: Path, options: BriefOptions, flags: Mapping[str, Any]) -> 
     return answered > 0
 
 
-def _read_questions(path: Path) -> list[str]:
+def read_questions(path: Path) -> list[str]:
     from citebrief.brief.question import checked_question
     from citebrief.read.clean import clean
     from citebrief.read.lists import numbered_lines, read_text

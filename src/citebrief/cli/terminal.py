@@ -7,13 +7,13 @@ import json
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.progress import Progress
-from citebrief.strings import printable
+from citebrief.strings import inert, printable
 
 if TYPE_CHECKING:
     import rich.status
@@ -37,24 +37,19 @@ def print_json(value: Any, indent: int | None = 2) -> None:
 
 
 def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A cell of text that a spreadsheet would run as a formula gets an apostrophe in front."""
     writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for row in chain([header], rows):  # rows may still be arriving
-        writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow([inert(cell) if isinstance(cell, str) else cell for cell in row])
 
 
-def _inert(text: str) -> str:
-    text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
-
-
-class _StatusLine:
+class StatusLine:
     """Drawn only once a job proves slow, so that a quick command does not wait for rich to load."""
 
     def __init__(self) -> None:
         self._started = time.monotonic()
         self._status: rich.status.Status | None = None
         self._drawn = (0.0, "")
+        self._stage_began = (self._started, 0)
         self._closed = False
 
     def __call__(self, stage: str, done: int, total: int) -> None:
@@ -64,11 +59,18 @@ class _StatusLine:
         if total and (now < self._started + _QUIET_SECONDS or (stage == drawn_stage and now < drawn_at + 0.1)):
             return
         self._drawn = now, stage
+        if stage != drawn_stage:
+            self._stage_began = now, done
         if sys.stderr.isatty():
             bar = ("━" * (_BAR_WIDTH * done // total)).ljust(_BAR_WIDTH, "·") if total else ""
-            self._draw(printable(f"{stage} {bar} {done:,} of {total:,}" if total else stage))
+            self._draw(printable(f"{stage} {bar} {done:,} of {total:,}{self._left(done, total)}" if total else stage))
         elif stage != drawn_stage and (now >= self._started + _QUIET_SECONDS or stage.startswith("Waiting")):
             note(f"{stage}...")
+
+    def _left(self, done: int, total: int) -> str:
+        began, first = self._stage_began
+        seconds = (time.monotonic() - began) * (total - done) / (done - first) if done > first else 0
+        return f", {timedelta(seconds=round(seconds))} left" if seconds >= 1 else ""
 
     def _draw(self, line: str) -> None:
         from rich.console import Console
@@ -80,17 +82,22 @@ class _StatusLine:
             self._status.start()
         self._status.update(Text(line))
 
-    def close(self) -> None:
-        self._closed = True
+    def clear(self) -> None:
+        """Make way for a part of the result. The next report draws the line again."""
         if self._status:
             self._status.stop()
+            self._status, self._drawn = None, (0.0, self._drawn[1])
+
+    def close(self) -> None:
+        self._closed = True
+        self.clear()
 
 
 @contextlib.contextmanager
-def progress_display() -> Iterator[Progress]:
+def progress_display() -> Iterator[StatusLine]:
     """Progress on stderr: a line that erases itself in a terminal, and one line a slow stage in a log.
 
     Leave the block before printing a result. Whatever is reported after that is not shown.
     """
-    with contextlib.closing(_StatusLine()) as line:
+    with contextlib.closing(StatusLine()) as line:
         yield line

@@ -12,7 +12,8 @@ from citebrief.organize.boilerplate import Boilerplate
 from citebrief.organize.embedding import DocumentEmbedding
 from citebrief.organize.results import Cluster
 from citebrief.search import Searcher
-from citebrief.store.themes import Division, written_marks
+from citebrief.store.derived import written_marks
+from citebrief.store.themes import Division
 from citebrief.text.ragged import Array
 from citebrief.vectors.rarity import smooth_idf
 

@@ -16,12 +16,12 @@ from citebrief.organize.profiles import Profiles
 from citebrief.organize.results import Accuracy, Route
 from citebrief.search import Filter, Searcher
 from citebrief.store.batches import batches
+from citebrief.store.derived import marks_of
 from citebrief.store.learning import learn_vectors
 from citebrief.store.manifest import SourceRecord
 from citebrief.store.packing import Entry, pack_segment
 from citebrief.store.segment import Segment
 from citebrief.store.snapshot import Snapshot
-from citebrief.store.themes import marks_of
 from citebrief.text.ragged import Array
 
 _BATCH = 2000

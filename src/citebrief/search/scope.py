@@ -1,6 +1,7 @@
 """A filter applied to a snapshot."""
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -63,17 +64,20 @@ def id_of_path(snapshot: Snapshot, path: str | Path) -> str | None:
     return None
 
 
-def _on_paths(snapshot: Snapshot, where: Filter) -> Array:
+def path_test(snapshot: Snapshot, paths: Iterable[str]) -> Callable[[str], bool]:
+    """Whether a file, by its id, is on one of a filter's paths."""
     globs = []
-    for path in where.paths:
+    for path in paths:
         on_disk = os.path.isabs(path) or path.startswith(("./", "../"))  # noqa: PTH117
         globs.append(((on_disk and id_of_path(snapshot, path)) or path).lstrip("/"))
     pattern = glob_pattern(globs)
+    return lambda source: bool(pattern and pattern.match(composed(f"/{source}")))
+
+
+def _on_paths(snapshot: Snapshot, where: Filter) -> Array:
+    passes = path_test(snapshot, where.paths)
     masks = [
-        np.repeat(
-            [bool(pattern and pattern.match(composed(f"/{source}"))) for source in segment.stamps],
-            np.diff(segment["source_documents"]),
-        )
+        np.repeat(list(map(passes, segment.stamps)), np.diff(segment["source_documents"]))
         for segment in snapshot.segments
     ]
     return np.concatenate(masks)

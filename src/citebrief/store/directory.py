@@ -14,7 +14,7 @@ from citebrief.machine import cache_directory
 from citebrief.progress import Progress, silent
 
 MARKER, LOCK, MANIFEST, JOURNAL = "citebrief-index", "lock", "manifest.json", "journal.json"
-THEMES = "themes.jsonl"
+THEMES, CELLS = "themes.jsonl", "cells.jsonl"
 _DATA_FILE = re.compile(r"[0-9a-f]{16}\.(segment|vectors|partial)")
 _DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -146,7 +146,7 @@ def sweep(directory: Path, live: Collection[str]) -> None:
 
 def size_on_disk(directory: Path) -> int:
     size = 0
-    for path in [directory / MANIFEST, directory / THEMES, *stray_files(directory, ())]:
+    for path in [directory / MANIFEST, directory / THEMES, directory / CELLS, *stray_files(directory, ())]:
         with contextlib.suppress(FileNotFoundError):
             size += path.stat().st_size
     return size
@@ -157,7 +157,7 @@ def forget(directory: Path, progress: Progress = silent) -> int:
     require_index(directory)
     with writer_lock(directory, progress):
         size = size_on_disk(directory)
-        for name in (MANIFEST, THEMES):
+        for name in (MANIFEST, THEMES, CELLS):
             (directory / name).unlink(missing_ok=True)
         sweep(directory, ())
         if stray_files(directory, ()):

@@ -8,6 +8,7 @@ from pathlib import Path
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent
 from citebrief.read.patterns import Selection
+from citebrief.store.cells import prune_cells
 from citebrief.store.directory import (
     MARKER,
     claim,
@@ -86,6 +87,7 @@ def withdraw(
         snapshot = open_snapshot(directory)
         sweep(directory, snapshot.manifest.files)
     prune(directory, snapshot)
+    prune_cells(directory, snapshot)
     return True
 
 

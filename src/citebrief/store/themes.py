@@ -10,16 +10,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent
-from citebrief.store.directory import THEMES, replace_file, writer_lock
-from citebrief.store.manifest import read_manifest
+from citebrief.store.derived import FORMAT, header_of, is_pruned, while_current, written_marks
+from citebrief.store.directory import THEMES, replace_file
 from citebrief.store.snapshot import Snapshot
-from citebrief.text.ragged import Array
-
-FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -52,24 +47,17 @@ def recall(directory: Path) -> Divisions:
 def revise(
     directory: Path, snapshot: Snapshot, change: Callable[[Divisions], Divisions], progress: Progress = silent
 ) -> None:
-    """A snapshot that has been replaced or forgotten writes nothing, since it may hold files that are now deleted."""
-    if read_manifest(directory) == snapshot.manifest:
-        with writer_lock(directory, progress):
-            if read_manifest(directory) == snapshot.manifest:
-                divisions = {name: vars(division) for name, division in change(recall(directory)).items()}
-                replace_file(directory / THEMES, b"\n".join([_header(snapshot), json.dumps(divisions).encode()]))
+    with while_current(directory, snapshot, progress) as is_current:
+        if is_current:
+            divisions = {name: vars(division) for name, division in change(recall(directory)).items()}
+            replace_file(directory / THEMES, b"\n".join([header_of(snapshot), json.dumps(divisions).encode()]))
 
 
 def prune(directory: Path, snapshot: Snapshot) -> None:
     """Forget the documents that are gone. It costs one line's reading if the index has not changed."""
-    try:
-        with (directory / THEMES).open("rb") as file:
-            if file.readline().strip() == _header(snapshot):
-                return
-    except FileNotFoundError:
-        return
-    alive = set(written_marks(snapshot))
-    revise(directory, snapshot, lambda divisions: {name: only(old, alive) for name, old in divisions.items()})
+    if not is_pruned(directory / THEMES, snapshot):
+        alive = set(written_marks(snapshot))
+        revise(directory, snapshot, lambda divisions: {name: only(old, alive) for name, old in divisions.items()})
 
 
 def only(division: Division, alive: set[str]) -> Division:
@@ -78,17 +66,3 @@ def only(division: Division, alive: set[str]) -> Division:
     bereft = {str(number) for mark, number in {**division.themes, **division.joined}.items() if mark not in alive}
     labels = {number: label for number, label in division.labels.items() if number not in bereft}
     return replace(division, themes=themes, joined=joined, labels=labels)
-
-
-def marks_of(snapshot: Snapshot) -> Array:
-    """A number for each document, that changes with its id or its text."""
-    marks: Array = snapshot.joined("id_keys", np.uint64) ^ snapshot.joined("digests", np.uint64)
-    return marks
-
-
-def written_marks(snapshot: Snapshot) -> list[str]:
-    return [f"{mark:x}" for mark in marks_of(snapshot).tolist()]
-
-
-def _header(snapshot: Snapshot) -> bytes:
-    return json.dumps({"format": FORMAT, "segments": snapshot.manifest.segments}).encode()

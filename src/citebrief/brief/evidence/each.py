@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from citebrief.brief.evidence.finding import Finder, Finding
-from citebrief.brief.evidence.scope import documents_called
+from citebrief.brief.evidence.scope import documents_called, reach_of_document
 from citebrief.brief.evidence.selection import Selection, select
 from citebrief.brief.evidence.versions import are_versions
 from citebrief.brief.question import Question
@@ -15,7 +15,7 @@ MOST_DOCUMENTS = 25
 
 
 def find_in_document(finder: Finder, question: Question, number: int) -> Finding:
-    return finder.find_within(question, finder.reach.within(finder.searcher.snapshot, [number]), PASSAGES)
+    return finder.find_within(question, reach_of_document(finder.searcher, finder.where, number), PASSAGES)
 
 
 def select_for_each(finder: Finder, question: Question) -> Selection | None:

@@ -39,7 +39,7 @@ class Finding:
 
 class Finder:
     def __init__(self, searcher: Searcher, options: BriefOptions, where: Filter, progress: Progress) -> None:
-        self.searcher, self.options, self.progress = searcher, options, progress
+        self.searcher, self.options, self.where, self.progress = searcher, options, where, progress
         self.library = Library(searcher)
         self.reach = reach_of(searcher, where)
 

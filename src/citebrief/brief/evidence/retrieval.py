@@ -54,6 +54,9 @@ class Library:
             self._opened[doc_id] = SourceText(self.searcher.document(doc_id), self._languages)
         return self._opened[doc_id]
 
+    def close_all(self) -> None:
+        self._opened.clear()
+
     def read(self, passages: Sequence[Passage]) -> list[Retrieved]:
         found = []
         for passage in passages:

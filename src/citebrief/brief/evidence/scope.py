@@ -38,6 +38,12 @@ def reach_of(searcher: Searcher, where: Filter) -> Reach:
     return Reach(scope.documents, scope.quotable)
 
 
+def reach_of_document(searcher: Searcher, where: Filter, number: int) -> Reach:
+    """Its own passages, even if it is a copy of another."""
+    scope = searcher.scope(where)
+    return Reach(scope.documents, scope.passages).within(searcher.snapshot, [number])
+
+
 def narrowed(question: Question, searcher: Searcher, reach: Reach) -> Reach:
     """The documents that bear the question's names, and other passages that mention them.
 

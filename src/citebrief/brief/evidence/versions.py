@@ -55,7 +55,7 @@ def age_of(document: Document) -> str:
 
 
 def in_force(answer: SourceSentence, ranker: Ranker, library: Library, reach: Reach) -> Succession:
-    versions = _versions(answer.source, library, reach)
+    versions = versions_of(answer.source, library, reach)
     years = _YEAR.findall(ranker.question.text)
     asked_for = [source for source in versions if age_of(source.document)[:4] in years]
     if asked_for and len(asked_for) < len(versions):  # "under the 2023 policy"
@@ -107,7 +107,7 @@ def are_versions(one: Document, other: Document) -> bool:
     return bool(first) and first == second and numbers[0] == numbers[1]
 
 
-def _versions(source: SourceText, library: Library, reach: Reach) -> list[SourceText]:
+def versions_of(source: SourceText, library: Library, reach: Reach) -> list[SourceText]:
     """The document among its other versions, the oldest first."""
     document, searcher = source.document, library.searcher
     if not any(_order(document)):
