@@ -15,8 +15,9 @@ from citebrief.evaluate.tables import cell, style_of
 BLACKBOX, FILTERED = "longest/blackbox", "longest/filtered/count"
 PRODUCT, ADDITIVE = "longest/product/count", "longest/additive/count"
 TFIDF, VECTORS, ORACLE = (f"longest/additive/{model}" for model in ("tfidf", "vectors", "oracle"))
+INSTRUCTED, STEERED = "longest/instructed", "longest/instructed/vectors"
 RELEVANT, ITERATIVE = "relevant/additive/count", "iterative/additive/count"
-# For each set: the topics to sample, the measure, and the pairs of systems to compare.
+# For each set, or experiment on one: the topics to sample, the measure, and the pairs of systems to compare.
 PLAN = {
     "newts": (
         36,
@@ -27,6 +28,7 @@ PLAN = {
             *((system, ADDITIVE) for system in (TFIDF, VECTORS, ORACLE)),
         ],
     ),
+    "newts/steering": (25, "f1", [(VECTORS, BLACKBOX), (STEERED, INSTRUCTED), (STEERED, VECTORS)]),
     "mediqa": (20, "f1", [(RELEVANT, ADDITIVE), (ITERATIVE, "ces"), ("citebrief", "ces")]),
     "tdqfs": (
         8,
@@ -53,7 +55,7 @@ def main():
     scores, tests, notes = [], [], []
     for name in args.sets:
         most, measure, pairs = PLAN[name]
-        every = find_sets(args.data / "qfs" / name)[0]
+        every = find_sets(args.data / "qfs" / name.partition("/")[0])[0]
         topics = replace(every.sample(args.most or most), split_sentences=True)
         systems = list(dict.fromkeys(system for pair in pairs for system in reversed(pair)))
         results = evaluate_summaries(topics, systems, setup=Setup(journal=args.journal), progress=show)

@@ -15,6 +15,7 @@ from citebrief.evaluate.summaries import evaluate_summaries
 from citebrief.evaluate.systems import Setup, fill_budget
 from citebrief.evaluate.topics import Topic, TopicSet
 from citebrief.evaluate.wording import Sources, Wording, edit_distance
+from citebrief.neural.converted import SMALL_INSTRUCTED
 from citebrief.neural.summarizer import centred
 from citebrief.vectors import write_word2vec
 from citebrief.vectors.word2vec import read_word2vec
@@ -66,6 +67,15 @@ def by_length(question, sentences):
 def test_what_each_system_hands_the_summarizer(system, expected, recorder):
     evaluate_summaries(TOPICS, [system], setup=Setup(relevance=by_length))
     assert recorder.calls == [expected]
+
+
+def test_the_instructed_writer_reads_the_opening_with_and_without_steering(monkeypatch):
+    monkeypatch.setattr(systems, "INSTRUCTED_WORDS", 15)
+    names = ["longest/instructed", "longest/instructed/count", "longest/instructed/oracle"]
+    rows = evaluate_summaries(TOPICS, names, setup=Setup(SMALL_INSTRUCTED)).rows
+    plain, on_tolls, on_gulls = (rows[name][0].summary.lower() for name in names)
+    assert len({plain, on_tolls, on_gulls}) == 3 and "lorries" not in plain + on_tolls + on_gulls
+    assert "toll" in on_tolls and "gulls" in on_gulls
 
 
 def test_the_iterative_system_reads_documents_by_relevance_until_the_budget_is_passed(recorder):

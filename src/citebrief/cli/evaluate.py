@@ -40,7 +40,7 @@ def evaluate() -> None:
 @click.option("--words", type=click.IntRange(1), help="A budget for every topic, in place of the set's.")
 @click.option("--relevance", metavar="MODULE:FUNCTION", help="Your relevance function: `custom` in a system's name.")
 @click.option("--word2vec", type=FILE, help="Word vectors: `word2vec` in a system's name.")
-@click.option("--model", metavar="NAME", help="Another BART checkpoint, by hub name or folder.")
+@click.option("--model", metavar="NAME", help="Another BART or Llama-type checkpoint, by hub name or folder.")
 @click.option("--measure", type=click.Choice(["f1", "recall", "precision"]), default="f1", help="What the table shows.")
 @click.option("--baseline", metavar="NAME", help="Test significance against this system, not the first.")
 @click.option("--limit", type=click.IntRange(1), help="Score only the first words of each text, as ROUGE's -l does.")
@@ -57,9 +57,9 @@ def summaries(data: Sequence[Path], output: Path, as_json: bool, **flags: Any) -
     """Score summarizers with ROUGE. DATA is a set of topics, a folder of sets, or a copy of DUC 2005-2007.
 
     \b
-    A system is citebrief, citebrief/custom, ces, SCOPE/blackbox or SCOPE/METHOD/RELEVANCE:
+    A system is citebrief, citebrief/custom, ces, SCOPE/blackbox, SCOPE/instructed or SCOPE/METHOD/RELEVANCE:
       SCOPE      longest, relevant (one document) or iterative (many)
-      METHOD     filtered, product or additive
+      METHOD     filtered, product or additive (BART), or instructed (the default writer)
       RELEVANCE  count, tfidf, vectors, word2vec, oracle or custom
 
     Repeat an interrupted command to resume it.

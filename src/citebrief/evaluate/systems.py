@@ -1,4 +1,4 @@
-"""The paper's systems, our reconstruction of CES, and citebrief itself."""
+"""The paper's systems, the instructed writer, our reconstruction of CES, and citebrief itself."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +6,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citebrief.api import ask
 from citebrief.brief import Relevance
+from citebrief.brief.writers import Excerpt
+from citebrief.brief.writers.instructed import InstructedDrafter
 from citebrief.errors import CitebriefError
 from citebrief.evaluate import cross_entropy
 from citebrief.evaluate.case import Case, Text, sentences_of
@@ -16,12 +19,16 @@ from citebrief.evaluate.journal import Journal, code_digest
 from citebrief.evaluate.relevance import MODELS, RelevanceModels
 from citebrief.evaluate.topics import TopicSet
 from citebrief.evaluate.wording import words_of
+from citebrief.neural.chat import load_chat
 from citebrief.neural.summarizer import Source, centred, load_summarizer
 from citebrief.progress import Progress
 
 SCOPES = ("longest", "relevant", "iterative")
-METHODS = ("blackbox", "filtered", "product", "additive")
+UNSTEERED = ("blackbox", "instructed")
+METHODS = ("filtered", "product", "additive", "instructed")
+WRITERS = ("additive", "product", "instructed")  # BART, with each way to steer it, and the instructed model
 CALIBRATION = 10
+INSTRUCTED_WORDS = 400  # of a document's opening, in whole sentences
 BREAK = "\n\n"  # between sentences, where a system knows them
 USUAL_WORDS = 100  # about what the summarizer writes: for systems that need a budget where a topic has none
 
@@ -43,6 +50,10 @@ class System:
     scope: str = ""
     relevance: str = ""
 
+    @property
+    def writer(self) -> str:
+        return self.method if self.method in WRITERS else "additive"
+
     @classmethod
     def named(cls, name: str, setup: Setup) -> "System":
         match name.split("/"):
@@ -50,14 +61,14 @@ class System:
                 system = cls(method)
             case ["citebrief", "custom"]:
                 system = cls("citebrief", relevance="custom")
-            case [scope, "blackbox"] if scope in SCOPES:
-                system = cls("blackbox", scope)
-            case [scope, method, model] if scope in SCOPES and method in METHODS[1:] and model in MODELS:
+            case [scope, method] if scope in SCOPES and method in UNSTEERED:
+                system = cls(method, scope)
+            case [scope, method, model] if scope in SCOPES and method in METHODS and model in MODELS:
                 system = cls(method, scope, model)
             case _:
                 raise CitebriefError(
-                    f"Unknown system {name!r}. Use citebrief, citebrief/custom, ces, SCOPE/blackbox or "
-                    f"SCOPE/METHOD/RELEVANCE, from {'|'.join(SCOPES)}, {'|'.join(METHODS[1:])} and {'|'.join(MODELS)}."
+                    f"Unknown system {name!r}. Use citebrief, citebrief/custom, ces, SCOPE/blackbox, SCOPE/instructed "
+                    f"or SCOPE/METHOD/RELEVANCE, from {'|'.join(SCOPES)}, {'|'.join(METHODS)} and {'|'.join(MODELS)}."
                 )
         if system.relevance == "word2vec" and not setup.word2vec:
             raise CitebriefError(f"{name} needs a file of vectors: pass --word2vec FILE.")
@@ -77,10 +88,10 @@ class Runner:
         if not case.texts:
             return [""] * len(systems)
         firsts: dict[System, str] = {}
-        for product in (False, True):  # the first documents go through the summarizer together
-            batch = [system for system in systems if system.scope and (system.method == "product") == product]
+        for writer in WRITERS:  # the first documents go through each writer together
+            batch = [system for system in systems if system.scope and system.writer == writer]
             sources = [self._source(system, case, _reading_order(system, case)[0]) for system in batch]
-            firsts |= zip(batch, self._summarize(sources, product), strict=True)
+            firsts |= zip(batch, self._summarize(sources, writer), strict=True)
         return [self._finish(system, case, firsts.get(system, "")) for system in systems]
 
     def _finish(self, system: System, case: Case, first: str) -> str:
@@ -94,7 +105,7 @@ class Runner:
         def written() -> Iterator[str]:
             yield from sentences_of(first)
             for text in _reading_order(system, case)[1:]:
-                (summary,) = self._summarize([self._source(system, case, text)], system.method == "product")
+                (summary,) = self._summarize([self._source(system, case, text)], system.writer)
                 yield from sentences_of(summary)
 
         return BREAK.join(fill_budget(written(), case.topic.words))
@@ -102,7 +113,11 @@ class Runner:
     def _source(self, system: System, case: Case, text: Text) -> Source:
         if system.method == "blackbox":
             return Source(text.sentences)
-        scores = np.array(self._relevance.scores(system.relevance, case, text), float)
+        scores = np.zeros(len(text.sentences))
+        if system.relevance:
+            scores += self._relevance.scores(system.relevance, case, text)
+        if system.method == "instructed":
+            return _opening(text, scores)
         if system.method == "filtered":
             kept = np.argsort(-scores, kind="stable")[: (len(scores) + 1) // 2]
             return Source([text.sentences[n] for n in sorted(kept)])
@@ -110,11 +125,15 @@ class Runner:
             return Source(text.sentences, centred(scores).astype(float).round(4).tolist())
         return Source(text.sentences, (scores * (1 if system.relevance == "count" else CALIBRATION)).round(4).tolist())
 
-    def _summarize(self, sources: Sequence[Source], product: bool) -> list[str]:
+    def _summarize(self, sources: Sequence[Source], writer: str) -> list[str]:
         def write(missing: list[int]) -> list[str]:
-            return load_summarizer(self._setup.model, self._progress).summarize([sources[n] for n in missing], product)
+            wanted = [sources[n] for n in missing]
+            if writer != "instructed":
+                return load_summarizer(self._setup.model, self._progress).summarize(wanted, writer == "product")
+            excerpts = [Excerpt("", tuple(source.sentences), tuple(source.relevance or ())) for source in wanted]
+            return InstructedDrafter(load_chat(self._setup.model, self._progress)).summarize(None, excerpts)
 
-        engine = [code_digest("neural"), self._setup.model, product]
+        engine = [code_digest("neural", "brief/writers"), self._setup.model, writer]
         return self._journal.texts([[engine, source.sentences, source.relevance] for source in sources], write)
 
     def _brief(self, system: System, case: Case) -> str:
@@ -145,6 +164,13 @@ def fill_budget(sentences: Iterable[str], budget: int) -> list[str]:
             used += len(sentence.split())
             seen.update(words)
     return summary
+
+
+def _opening(text: Text, scores: NDArray[np.float64]) -> Source:
+    """As much as the instructed model reads, with its relevance from 0 to 1."""
+    count = max(1, int((np.cumsum([len(s.split()) for s in text.sentences]) <= INSTRUCTED_WORDS).sum()))
+    shares = (scores[:count] - scores[:count].min()) / (np.ptp(scores[:count]) or 1)
+    return Source([" ".join(s.split()[:INSTRUCTED_WORDS]) for s in text.sentences[:count]], shares.round(4).tolist())
 
 
 def _reading_order(system: System, case: Case) -> list[Text]:

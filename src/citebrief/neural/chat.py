@@ -21,7 +21,7 @@ Part = tuple[str, float]  # a piece of a message, and what is added to the atten
 
 @dataclass(frozen=True)
 class Instruction:
-    """Messages that open many conversations, read once."""
+    """Messages that open many conversations, read once. They hold none of the user's text."""
 
     tokens: list[int]
     read: KeysAndValues
@@ -65,7 +65,7 @@ class Chat:
                 before, after = self.template.around(earlier)
                 # The last token could merge with the message's first.
                 tokens = self.tokenizer.encode(before, add_special_tokens=False).ids[:-2]
-                self.instructions[key] = Instruction(tokens, self.model.read(tokens, self.model.nothing), before, after)
+                self.instructions[key] = Instruction(tokens, self.model.recall(tokens), before, after)
             return self.instructions[key]
 
     def row(self, instruction: Instruction, message: Sequence[Part], max_tokens: int) -> Row:

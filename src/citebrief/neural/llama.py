@@ -1,12 +1,14 @@
 """A Llama-type graph, loaded, and the keys and values that it reads."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from citebrief.neural.converted import Converted
+from citebrief.neural.converted import Converted, cached_folder
 from citebrief.neural.llama_shape import LlamaShape
 from citebrief.neural.runtime import HIDDEN, Floats, open_session
 
@@ -35,6 +37,7 @@ class KeysAndValues:
 
 class Llama:
     def __init__(self, model: Converted, device: str) -> None:
+        self.folder = model.folder
         self.shape = LlamaShape.of(model.folder.name, model.config())
         self.embeddings = model.array("embeddings")
         self.session = open_session(model.folder / "decoder.onnx", device)
@@ -45,6 +48,21 @@ class Llama:
         count = np.size(tokens)
         mask = np.triu(np.full((count, count), HIDDEN), 1)
         return self.step(tokens, np.arange(count), instruction, self.nothing, mask, [count - 1])[1]
+
+    def recall(self, instruction: Sequence[int]) -> KeysAndValues:
+        """An instruction's keys and values. They are kept on disk: reading it takes longer than an answer."""
+
+        def write(folder: Path) -> None:
+            read = self.read(instruction, self.nothing)
+            np.save(folder / "keys.npy", np.stack(read.keys))
+            np.save(folder / "values.npy", np.stack(read.values))
+
+        digest = hashlib.sha256(repr(list(instruction)).encode()).hexdigest()[:12]
+        try:
+            kept = Converted(cached_folder(f"{self.folder.name}/instruction-{digest}", write))
+        except OSError:  # the cache may be read-only
+            return self.read(instruction, self.nothing)
+        return KeysAndValues(list(kept.array("keys")), list(kept.array("values")))
 
     def step(
         self,

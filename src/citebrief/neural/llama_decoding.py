@@ -1,35 +1,41 @@
 """Greedy decoding of several prompts that share an instruction, checking a draft for each in every step."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citebrief.neural.drafts import draft
 from citebrief.neural.llama import KeysAndValues, Llama
 from citebrief.neural.rows import Row
 from citebrief.neural.runtime import HIDDEN
 
-DRAFT_TOKENS = 9  # for one row, which waits on memory. More rows wait on arithmetic, and guess less
-FEWEST_DRAFT_TOKENS = 4
+DRAFT_TOKENS = 8  # among all rows. A short step waits on memory, so a few guesses are nearly free
 
 
 class Lane:
-    """A row's part of the cache that all rows share."""
+    """A row's slots in the cache that all rows share: those of its prompt, and those of what it has written."""
 
-    def __init__(self, row: Row, first_slot: int) -> None:
-        self.row, self.first_slot = row, first_slot
-        self.seen = len(row.source) - 1  # the prompt's last token chooses the first output, so it is steered too
+    def __init__(self, row: Row, prompt: slice, first_slot: int) -> None:
+        self.row, self.prompt, self.first_slot, self.kept = row, prompt, first_slot, 0
         self.fed = [int(row.source[-1])]  # the last token, and then the draft
-        self.bias = np.pad(row.bias, (0, row.max_tokens))
+
+    def positions(self) -> NDArray[np.int64]:
+        return len(self.row.source) - 1 + self.kept + np.arange(len(self.fed))
 
 
 def decode(model: Llama, instruction: KeysAndValues, rows: Sequence[Row], ends: Collection[int]) -> None:
     """Fill in what each row writes. The tokens are those of plain greedy decoding: drafts only save steps."""
-    slots = np.cumsum([0, *(len(row.source) + row.max_tokens for row in rows)])
-    past = KeysAndValues.blank(model.shape, int(slots[-1]))
-    lanes = [Lane(row, int(slot)) for row, slot in zip(rows, slots, strict=False)]
-    for lane in lanes:
-        past.put(lane.first_slot, model.read(lane.row.source[:-1], instruction), 0, lane.seen)
+    # A prompt is read without steering, so equal ones are read once. Its last token chooses the first output: that
+    # one is steered, and is left to the first step.
+    prompts = {row.source.tobytes(): row.source[:-1] for row in rows}
+    edges = np.cumsum([0, *map(len, prompts.values()), *(row.max_tokens for row in rows)]).tolist()
+    past = KeysAndValues.blank(model.shape, edges[-1])
+    slots = {key: slice(*span) for key, span in zip(prompts, pairwise(edges), strict=False)}
+    for key, prompt in prompts.items():
+        past.put(slots[key].start, model.read(prompt, instruction), 0, len(prompt))
+    lanes = [Lane(row, slots[row.source.tobytes()], edges[len(prompts) + n]) for n, row in enumerate(rows)]
     while lanes:
         lanes = step(model, instruction, past, lanes, ends)
 
@@ -43,19 +49,20 @@ def step(
     for lane, start in zip(lanes, starts, strict=False):
         own = slice(start, start + len(lane.fed))
         # Relevance-sensitive attention: what is written pays each source token more or less attention.
-        mask[own, lane.first_slot : lane.first_slot + lane.seen] = lane.bias[: lane.seen]
+        mask[own, lane.prompt] = lane.row.bias[:-1]
+        mask[own, lane.first_slot : lane.first_slot + lane.kept] = 0
         mask[own, len(past) :][:, own] = np.triu(np.full((len(lane.fed),) * 2, HIDDEN), 1)
     tokens = np.concatenate([lane.fed for lane in lanes])
-    positions = np.concatenate([lane.seen + np.arange(len(lane.fed)) for lane in lanes])
+    positions = np.concatenate([lane.positions() for lane in lanes])
     logits, new = model.step(tokens, positions, instruction, past, mask, np.arange(len(tokens)))
     choices, going = logits.argmax(axis=-1).tolist(), []
     for lane, start in zip(lanes, starts, strict=False):
         row = lane.row
         agreed = row.accept(choices[start : start + len(lane.fed)], lane.fed[1:], ends)
         if agreed is not None:
-            past.put(lane.first_slot + lane.seen, new, start, agreed + 1)
-            lane.seen += agreed + 1
-            most = min(max(FEWEST_DRAFT_TOKENS, DRAFT_TOKENS + 1 - len(lanes)), row.max_tokens - len(row.written) - 1)
+            past.put(lane.first_slot + lane.kept, new, start, agreed + 1)
+            lane.kept += agreed + 1
+            most = min(max(1, DRAFT_TOKENS // len(lanes)), row.max_tokens - len(row.written) - 1)
             is_copying = row.written[-1] in row.source
             lane.fed = row.written[-1:] + (draft(row.source, row.written, np.exp(row.bias), most) if is_copying else [])
             going.append(lane)

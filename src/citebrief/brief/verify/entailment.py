@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
-from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers
+from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers
 from citebrief.brief.verify.qualifiers import keeps_qualifiers
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
@@ -16,6 +16,8 @@ MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
 MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the model to err
 MOST_BORROWED = 2  # words that the question has, and the evidence has not
+MOST_NEW = 2  # words that neither has
+ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
 Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
 
 
@@ -27,9 +29,12 @@ class Verifier:
         """The sentence, as far as it is supported. Pass the `question` if the writer saw it."""
         verdict, whole = split_verdict(text)
         asked, sources = Wording(question), [Wording(sentence) for sentence in sentences]
-        nearby = " ".join([question, *sentences])
+        known = set().union(*(source.content for source in sources))
         for sentence in map(Wording, endings(whole)):
-            for chosen in self.supports(sentence, context, sources, asked, nearby):
+            cut = Wording(whole).content - sentence.content
+            if question and 2 * len(cut & known) > len(cut):
+                break  # that clause is the source's own, and may hold the answer
+            for chosen in self.supports(sentence, context, sources, asked):
                 premise = premise_of(context, [sources[n] for n in chosen])
                 if self.model.infer(premise, sentence.text).entailment < ENTAILED:
                     continue
@@ -39,7 +44,7 @@ class Verifier:
         return None
 
     def supports(
-        self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, nearby: str
+        self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording
     ) -> list[tuple[int, ...]]:
         """The sets of sources that pass every check but the model's."""
         found = []
@@ -48,10 +53,11 @@ class Verifier:
             evidence = Wording(premise_of(context, cited))
             if (
                 stands_alone(sentence.text, evidence.text)
-                and has_their_names(sentence.text, evidence.text, nearby)
+                and has_their_names(sentence.text, evidence.text)
                 and has_their_numbers(sentence, evidence)
                 and keeps_qualifiers(sentence, cited)
                 and not is_glued(sentence, evidence, asked)
+                and not is_embellished(sentence, evidence.content | asked.content)
             ):
                 found.append(chosen)
         return found[:MOST_TRIES]
@@ -77,6 +83,14 @@ def covers(sentence: Wording, context: Wording, sources: Sequence[Wording]) -> I
             is_short = sum(len(sources[n].text.split()) for n in chosen) <= MOST_SOURCE_WORDS
             if is_short and uncited <= 1 and 2 * len(held[chosen]) >= len(sentence.content):
                 yield chosen
+
+
+def is_embellished(sentence: Wording, known: set[str]) -> bool:
+    """The model passes a plausible addition, and a writer's additions mostly come last."""
+    roots = {stem[:ROOT_LETTERS] for stem in known}
+    figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
+    new = {stem for stem in sentence.content - figures if stem[:ROOT_LETTERS] not in roots}
+    return len(new) > MOST_NEW or [stem for stem in sentence.stems if stem in sentence.content][-1] in new
 
 
 def is_glued(sentence: Wording, evidence: Wording, asked: Wording) -> bool:

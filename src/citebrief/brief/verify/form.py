@@ -24,7 +24,7 @@ AUXILIARY = re.compile(
 )
 TRAILING_CLAUSE = re.compile(
     r";|, (?:and|but|so|which|while|whereas|where|with|as|such as|often|especially|particularly|\w+ing)\b"
-    r"|,? (?:because|due to|as well as|in order to|by \w+ing)\b"
+    r"|,? (?:because|due to|as well as|in order to)\b"
 )
 # What follows such a verb is ordered, not stated.
 COMMAND = re.compile(
@@ -48,7 +48,7 @@ def stands_alone(sentence: str, evidence: str) -> bool:
         return False
     if (LEAD_IN.match(sentence) and "," not in sentence) or sentence.count("(") != sentence.count(")"):
         return False
-    if sentence.count('"') % 2:
+    if sentence.count('"') % 2 or re.match(r"[a-z]+ ", sentence):
         return False
     return all(found[0].lower() in evidence.lower() for found in OF_THE_TEXT.finditer(sentence))
 

@@ -13,12 +13,17 @@ CURRENCIES = frozenset("$£€¥₹")
 UNIT_REACH = 4  # words: "90 (ninety) calendar days"
 
 
-def has_their_names(sentence: str, evidence: str, nearby: str) -> bool:
-    """Every word with a capital or a digit is in the evidence. `nearby` text shows whether the first is a name."""
+def has_their_names(sentence: str, evidence: str) -> bool:
+    """Every word with a capital, or with digits among its letters, is in the evidence.
+
+    Nothing shows whether the first word is a name, so it must be there too, if only as a stem.
+    """
     first, *rest = RUN.findall(sentence)
-    is_name = not first[1:].islower() or re.search(rf"[a-z,] {re.escape(first)}\b", nearby)
-    names = [first] if is_content(first.lower()) and is_name else []
-    names += [word for word in rest if word != word.lower() or re.search(r"\d", word)]
+    is_word = first.isalpha() and first[1:].islower()
+    if is_word and first.lower() not in DIGITS and not Wording(first).content <= Wording(evidence).content:
+        return False
+    words = rest if is_word or not is_content(first.lower()) else [first, *rest]
+    names = [word for word in words if word != word.lower() or not (word.isalpha() or word.isdigit())]
     return {name.casefold() for name in names} <= set(RUN.findall(evidence.casefold()))
 
 

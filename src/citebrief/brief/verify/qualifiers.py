@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from citebrief.brief.verify.names_and_numbers import numbers
-from citebrief.brief.verify.wording import Wording
+from citebrief.brief.verify.wording import Wording, is_content
 
 NEGATION = re.compile(r"\b(?:not(?! only)|no|never|neither|nor|none|nothing|nobody|without|unable)\b")
 HEDGE = re.compile(r"\b(?:may(?! \d)|might|could|possibl[ey]|probably|perhaps|likely|alleged(?:ly)?|reportedly)\b")
@@ -13,6 +13,9 @@ CONDITION = re.compile(
     r"\b(?:unless|except|provided that|only (?:if|when)|subject to|(?<!as )(?<!even )if(?! necessary))\b"
 )
 CONDITIONAL = re.compile(rf"{CONDITION.pattern}|\b(?:when|where|whether|once|until|without|provided|depending)\b")
+# With no comma, it says which ones are meant: "staff who have served five years".
+RESTRICTION = re.compile(r"(\w+) (?:who|whose|(?:that|which) (?:is|are|was|were|has|have|had|do|does)) ([^,;:.]+)")
+NEGATION_REACH = 4  # words that carry meaning
 BOUNDS = {
     "upper": re.compile(
         r"\b(?:up to|at most|(?:no|not) more than|(?:less|fewer) than|under|below|within|maximum of)$|[<≤]$"
@@ -31,11 +34,36 @@ def keeps_qualifiers(sentence: Wording, sources: Sequence[Wording]) -> bool:
     for mark, kept in ((NEGATION, NEGATION), (HEDGE, SOFTENER)):
         if not kept.search(own) and any(sentence.content & always_after(mark, source) for source in sources):
             return False
+    if any(moves_negation(sentence, source) or drops_restriction(sentence, source) for source in sources):
+        return False
     their_bounds = [bound for source in sources for bound in bounds(source)]
     return all(
         (value, bound) in their_bounds or (bound and (value, None) in their_bounds) or value not in dict(their_bounds)
         for value, bound in bounds(sentence)
     )
+
+
+def moves_negation(sentence: Wording, source: Wording) -> bool:
+    """Whether it denies a word of the source that stands far from any denial there."""
+    denied = {sentence.content_after(place) for place, word in enumerate(sentence.words) if NEGATION.fullmatch(word)}
+    marked = [
+        None if NEGATION.fullmatch(word) else stem
+        for word, stem in zip(source.words, source.stems, strict=True)
+        if is_content(word) or NEGATION.fullmatch(word)
+    ]
+    denials = [place for place, stem in enumerate(marked) if stem is None]
+    near = {stem for place in denials for stem in marked[max(0, place - 2) : place + 1 + NEGATION_REACH]}
+    return bool(denials and (denied & source.content) - near)
+
+
+def drops_restriction(sentence: Wording, source: Wording) -> bool:
+    """Whether it says of all what the source says of some."""
+    for found in RESTRICTION.finditer(source.text):
+        noun, opening = Wording(found[1]).content, Wording(" ".join(found[2].split()[:4])).content
+        later = Wording(source.text[found.start(2) :]).content - Wording(source.text[: found.start(2)]).content
+        if noun & sentence.content and opening and not opening & sentence.content and later & sentence.content:
+            return True
+    return False
 
 
 def always_after(mark: re.Pattern[str], source: Wording) -> set[str]:

@@ -38,11 +38,11 @@ def is_borne_out(model: EntailmentModel, verdict: str, question: str, sentence: 
     # Without its auxiliary, a question is near enough to a statement for the model.
     claim = re.sub(r"^(?:I|We|You)\b", f"You {auxiliary.lower()}", f"{rest[0].upper()}{rest[1:]}.")
     if verdict == "Yes":
-        is_exact = has_their_names(f"So {rest}", premise, "") and has_their_numbers(asked, Wording(premise))
+        is_exact = has_their_names(f"So {rest}", premise) and has_their_numbers(asked, Wording(premise))
         is_plain = not NEGATION.search(" ".join(told.words))
         return is_exact and is_plain and all(model.infer(t, claim).entailment >= SURE for t in (premise, sentence))
     # The model calls it a contradiction when a text is merely about something else. So the sentence must deny
     # something, or give another name or number in place of the one that was asked about.
-    differs = not has_their_names(f"So {rest}", sentence, "") or not has_their_numbers(asked, told)
+    differs = not has_their_names(f"So {rest}", sentence) or not has_their_numbers(asked, told)
     denies = NEGATION.search(" ".join(told.words)) or (differs and len(asked.content - told.content) == 1)
     return bool(denies) and all(model.infer(t, claim).contradiction >= SURE for t in (premise, sentence))
