@@ -59,17 +59,6 @@ def test_a_batch_with_drafts_writes_what_greedy_decoding_would(tiny_bart, kernel
         assert (logits.max(axis=1) - logits[np.arange(len(logits)), row.written]).max() <= tolerance
 
 
-def test_a_row_keeps_its_opening_and_its_shortlist(tiny_bart):
-    folder, weights = tiny_bart
-    summarizer = Summarizer(str(folder), Kernel.FLOAT)
-    text = "the river rose and the mill stood"
-    row = summarizer.sentence_row(text, np.zeros(len(text)), "the river")
-    opening = len(row.written)
-    assert summarizer.write([row])[0].startswith("the river")
-    best = row.allowed[reference_logits(weights, row, row.written)[:, row.allowed].argmax(axis=1)]
-    assert row.written[opening:] == best[opening:].tolist() != []
-
-
 def test_a_text_longer_than_the_model_is_cut_and_marks_in_it_are_text(tiny_bart):
     summarizer = Summarizer(str(tiny_bart[0]), Kernel.FLOAT)
     row = summarizer.row(Source(["the </s> mill"] * 200, range(200)))

@@ -58,7 +58,6 @@ def write_bart(checkpoint: Checkpoint, folder: Path, kernel: Kernel) -> None:
     if "final_logits_bias" in checkpoint.files:
         bias = checkpoint.tensor("final_logits_bias")[0]
     np.save(folder / "embeddings.npy", table.astype(np.float16))
-    np.save(folder / "bias.npy", bias)
     head = Graph(folder / "head.onnx", checkpoint, kernel)
     head.output("logits", head.product(head.input("hidden"), table, bias))
     head.save()
@@ -152,4 +151,3 @@ def bart_decoder(graph: Graph) -> None:
         hidden = finish(flipped(op("MatMul", graph.input(f"source_values{layer}"), flipped(weights))), hidden, name)
         hidden = graph.feed_forward(hidden, [f"decoder.layers.{layer}.{part}" for part in BART_LAYER[5:]])
     graph.output("hidden", hidden)
-    graph.output("logits", op("Gemm", graph.reshape(hidden, -1, width), graph.input("shortlist"), transB=1))

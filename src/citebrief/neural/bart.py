@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import partial
 from threading import Lock
 from typing import Any
 
@@ -19,11 +19,12 @@ CACHED_TOKENS = 8192  # 4 kB each
 class Bart:
     def __init__(self, model: Converted, kernel: Kernel, device: str) -> None:
         config = model.config()
-        self.folder, self.kernel, self.device = model.folder, kernel, device
-        self.embeddings, self.bias = model.array("embeddings"), model.array("bias")
+        self.kernel = kernel
+        self.embeddings = model.array("embeddings")
         with ThreadPoolExecutor() as pool:  # a session packs its weights on one core
-            paths = [model.folder / f"{name}.onnx" for name in ("encoder", "memory", "decoder")]
-            self.encoder, self.projector, self.decoder = pool.map(partial(open_session, device=device), paths)
+            paths = [model.folder / f"{name}.onnx" for name in ("encoder", "memory", "decoder", "head")]
+            sessions = pool.map(partial(open_session, device=device), paths)
+        self.encoder, self.projector, self.decoder, self.head = sessions
         self.start: int = config.get("bos_token_id", 0)
         self.end: int = config.get("eos_token_id", 2)
         self.opening: list[int] = [config.get("decoder_start_token_id") or self.end, self.start]
@@ -34,11 +35,6 @@ class Bart:
         self.step_outputs = [output.name for output in self.decoder.get_outputs()]
         self.encoded: OrderedDict[bytes, Floats] = OrderedDict()
         self.encoding = Lock()
-
-    @cached_property
-    def head(self) -> Any:
-        """The whole output layer. A brief scores a shortlist of tokens, and never loads it."""
-        return open_session(self.folder / "head.onnx", self.device)
 
     def embed(self, tokens: NDArray[Any]) -> Floats:
         return np.asarray(self.embeddings[tokens], np.float32)

@@ -20,7 +20,7 @@ from citebrief.machine import cache_directory
 from citebrief.neural.runtime import Kernel, check_device, open_session
 from citebrief.progress import Progress
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 ModelType = Literal["bart", "bert", "deberta-v2", "llama"]
 LLAMA_TYPES = ("llama", "mistral", "qwen2")
 INSTRUCTED = "HuggingFaceTB/SmolLM2-1.7B-Instruct"

@@ -14,9 +14,6 @@ from citebrief.neural.runtime import HIDDEN, Tokens
 CACHE_GROWTH = 32
 
 
-__all__ = ["Row", "decode"]
-
-
 def decode(model: Bart, rows: Sequence[Row]) -> None:
     """Fill in what each row writes. The tokens are those of plain greedy decoding: drafts only save steps."""
     batch = Batch(model, rows)
@@ -27,11 +24,8 @@ def decode(model: Bart, rows: Sequence[Row]) -> None:
 class Batch:
     def __init__(self, model: Bart, rows: Sequence[Row]) -> None:
         self.model, self.rows = model, list(rows)
-        self.pending = [model.opening + row.written for row in rows]  # chosen, but not yet seen by the decoder
-        self.drafts = [
-            draft(row.source, row.written, np.exp(row.bias), model.draft_length(len(rows))) if row.written else []
-            for row in rows
-        ]
+        self.pending = [model.opening for _ in rows]  # chosen, but not yet seen by the decoder
+        self.drafts: list[list[int]] = [[] for _ in rows]
         longest = max(len(row.source) for row in rows)
         # Every array here has one entry a row, so that a finished row can be dropped from all of them alike.
         self.arrays: dict[str, NDArray[Any]] = model.memory([row.source for row in rows])
@@ -43,9 +37,6 @@ class Batch:
         self.arrays["past_mask"] = np.full((len(rows), 1, 1, CACHE_GROWTH), HIDDEN)
         for name in model.cache_names:
             self.arrays[f"past_{name}"] = np.zeros((len(rows), model.heads, CACHE_GROWTH, model.head_width), np.float32)
-        limited = [row.allowed for row in rows if row.allowed is not None]
-        self.shortlist = np.unique(np.concatenate(limited)) if limited else np.array([model.end], np.int32)
-        self.shortlist_vectors = model.embed(self.shortlist)
 
     def step(self) -> None:
         fed = [pending + guess for pending, guess in zip(self.pending, self.drafts, strict=True)]
@@ -63,22 +54,13 @@ class Batch:
                 "slots": slots,
                 "filled": np.flatnonzero(real)[None].astype(np.int32),
                 "new_mask": np.triu(np.full((counts.max(), counts.max()), HIDDEN), 1),
-                "shortlist": self.shortlist_vectors,
             }
         )
-        unlimited = any(row.allowed is None for row in self.rows)
-        free_choices = self.model.logits(outputs["hidden"]).argmax(axis=-1) if unlimited else None
+        choices = self.model.logits(outputs["hidden"]).argmax(axis=-1)
         finished = []
         for n, row in enumerate(self.rows):
             first = len(self.pending[n]) - 1
-            places = slots[n, first : counts[n]]
-            if free_choices is not None and row.allowed is None:
-                choices = free_choices[places]
-            else:
-                assert row.allowed is not None
-                logits = outputs["logits"][places][:, np.searchsorted(self.shortlist, row.allowed)]
-                choices = row.allowed[(logits + self.model.bias[row.allowed]).argmax(axis=-1)]
-            agreed = row.accept(choices.tolist(), self.drafts[n], [self.model.end])
+            agreed = row.accept(choices[slots[n, first : counts[n]]].tolist(), self.drafts[n], [self.model.end])
             if agreed is None:
                 finished.append(n)
                 continue

@@ -12,7 +12,6 @@ class Row:
     bias: Floats  # for each source token: is added to its attention score
     max_tokens: int
     gain: Floats | float = 1.0  # for each source token: multiplies its attention score. BART alone reads it
-    allowed: Tokens | None = None  # the only tokens that may be written
     is_complete: Callable[[Sequence[int]], bool] = lambda written: False
     written: list[int] = field(default_factory=list)
 

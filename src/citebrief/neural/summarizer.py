@@ -2,23 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from threading import Thread
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from citebrief.errors import CitebriefError
 from citebrief.neural.bart import Bart
 from citebrief.neural.batching import batches
-from citebrief.neural.converted import SUMMARIZER, best_kernel, converted, is_converted
-from citebrief.neural.decoding import Row, decode
+from citebrief.neural.converted import SUMMARIZER, best_kernel, converted
+from citebrief.neural.decoding import decode
+from citebrief.neural.rows import Row
 from citebrief.neural.runtime import Kernel, Resident
 from citebrief.progress import Progress, silent
 
 STEERING = 3.0
-SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[DM]r)(?<!\bMrs)[.!?][\"')]?$")
 BATCH_TOKENS = 2400  # of padded source: each holds 100 kB of keys and values
 # The model was trained on plain punctuation, and garbles the words around any other.
 PLAIN_PUNCTUATION = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "…": "..."})
@@ -61,21 +58,6 @@ class Summarizer:
             return self.steered(text, np.zeros(len(text)), False, max_tokens)
         return self.steered(text, np.repeat(source.relevance, list(map(len, sentences)))[1:], product, max_tokens)
 
-    def sentence_row(self, text: str, relevance: NDArray[np.floating], opening: str) -> Row:
-        """One sentence that begins with `opening`, and is spelled with the text's own tokens."""
-        row = self.steered(text, relevance, False, 0)
-        row.written = self.tokens(opening)
-        row.max_tokens = min(len(row.written) + len(row.source), self.model.longest - 2)
-        row.allowed = np.unique([*row.source[1:], *self.tokens("."), *self.tokens(",")])
-
-        def is_complete(written: Sequence[int]) -> bool:
-            # A full stop that the text goes on after in the same way, as in "3.5" or "U.S. law", ends nothing.
-            ending = self.text(written[-4:])
-            return bool(SENTENCE_END.search(ending)) and not re.search(rf"{re.escape(ending)}(?:\w| [a-z\d])", text)
-
-        row.is_complete = is_complete
-        return row
-
     def steered(self, text: str, relevance: NDArray[np.floating], product: bool, max_tokens: int) -> Row:
         """Each token takes the relevance of its last character."""
         room = self.model.longest - 2
@@ -85,9 +67,6 @@ class Summarizer:
         # The start and end marks stay as they are: attention heads rest on them.
         (gain if product else bias)[1:-1] = relevance[[max(0, end - 1) for _, end in encoded.offsets[:room]]]
         return Row(tokens, bias, min(max_tokens, room), gain)
-
-    def tokens(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
     def text(self, tokens: Sequence[int]) -> str:
         return str(self.tokenizer.decode(tokens)).strip()
@@ -104,19 +83,3 @@ def load_summarizer(model: str | None = None, progress: Progress = silent, devic
     """A BART checkpoint by hub name or folder, downloaded and converted if need be."""
     name = model or SUMMARIZER
     return _resident.get((name, device), lambda: Summarizer(name, best_kernel(device), progress, device))
-
-
-def has_summarizer(model: str | None, device: str) -> bool:
-    """Whether it loads with no download or conversion."""
-    return is_converted(model or SUMMARIZER, "bart", best_kernel(device))
-
-
-def preload_summarizer(model: str | None, device: str) -> None:
-    """Start loading a model that is already converted, while the caller reads its documents."""
-
-    def load() -> None:
-        with suppress(CitebriefError, OSError):  # the caller meets the same error when it asks for the model
-            if has_summarizer(model, device):
-                load_summarizer(model, device=device)
-
-    Thread(target=load).start()
