@@ -2,11 +2,15 @@
 
 import zipfile
 from io import BytesIO
+from pathlib import Path
 
+import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.pdfgen.canvas import Canvas
 
 from citebrief.read import Columns, discover, read_file
+
+WIDE_FONT = str(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"))  # it has many scripts
 
 
 def read(folder, name, content, **columns):
@@ -73,9 +77,10 @@ def pdf(*pages, prepare=lambda canvas: None, **options):
     return canvas.getpdfdata()
 
 
-def picture(text):
+def picture(text, font=None):
     image = Image.new("L", (900, 200), "white")
-    ImageDraw.Draw(image).multiline_text((30, 40), text, font=ImageFont.load_default(36), spacing=10)
+    face = ImageFont.truetype(font, 36) if font else ImageFont.load_default(36)
+    ImageDraw.Draw(image).multiline_text((30, 40), text, font=face, spacing=10)
     return image
 
 

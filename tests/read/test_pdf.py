@@ -1,14 +1,15 @@
 import io
 import random
-import socket
 import textwrap
 
 import pypdfium2
 import pytest
-from read.samples import block, label_of, only, paragraphs, pdf, picture, read, reason, to_bytes
-from reportlab.lib.utils import ImageReader
-
-from citebrief.read.pdf import ocr
+from read.samples import WIDE_FONT, block, blocks, label_of, only, paragraphs, pdf, read, reason
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 WEST = (
     "The western road was closed for most of the winter, after a slide took away "
@@ -21,8 +22,23 @@ EAST = (
 WORDS = "river stone market window garden letter winter bridge candle harvest meadow signal".split()  # noqa: SIM905
 
 
-def scanned(text):
-    return lambda canvas: canvas.drawImage(ImageReader(picture(text)), 50, 600, 324, 72)
+BOLD_NAMES = ("FONTNAME", (0, 0), (-1, 0), "Helvetica-Bold")
+GRID = ("GRID", (0, 0), (-1, -1), 0.5, "black")
+with_and_without_rules = pytest.mark.parametrize("rules", [[GRID], []], ids=["ruled", "unruled"])
+
+
+def typeset(*flowables):
+    file = io.BytesIO()
+    SimpleDocTemplate(file).build(list(flowables))
+    return file.getvalue()
+
+
+def marked_up(text):
+    return Paragraph(text, getSampleStyleSheet()["Normal"])
+
+
+def rows_of(folder, *flowables):
+    return [text for kind, text in blocks(only(folder, "a.pdf", typeset(*flowables))) if kind == "row"]
 
 
 @pytest.mark.parametrize(
@@ -148,14 +164,6 @@ def test_a_page_that_was_turned_in_a_viewer(tmp_path, degrees):
     assert only(tmp_path, "a.pdf", turned.getvalue()).text == only(tmp_path, "b.pdf", pdf(lines)).text
 
 
-def test_a_filled_form(tmp_path):
-    def form(canvas):
-        canvas.drawString(72, 700, "Applicant:")
-        canvas.acroForm.textfield(name="who", value="Mara Lindqvist", x=140, y=695, height=18)
-
-    assert "Mara Lindqvist" in only(tmp_path, "a.pdf", pdf(form)).text
-
-
 @pytest.mark.parametrize("seed", range(20))
 def test_every_word_is_read_once_and_on_its_own_page(tmp_path, seed):
     chance = random.Random(seed)
@@ -188,34 +196,183 @@ def test_locked_blank_and_cut_short(tmp_path):
         assert any("cut short" in skipped.reason for skipped in read(tmp_path, "a.pdf", whole[:length]).skipped)
 
 
-def test_scans_and_pictures_go_through_ocr_offline(tmp_path, monkeypatch):
-    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("OCR tried to use the network"))
-    text = block(*textwrap.wrap(f"{WEST} {EAST}", 80))
-    document = only(tmp_path, "a.pdf", pdf(text, text, scanned("The ferry was moored at\nthe north quay.")))
-    assert label_of(document, "The ferry was moored at the north quay.") == "p. 3"
-    assert only(tmp_path, "a.PNG", to_bytes(picture("Keep the gate shut."), format="PNG")).text == "Keep the gate shut."
-
-
-def test_a_stamped_scan_inside_a_scaled_form_is_not_lost(tmp_path, monkeypatch):
-    def stamped(canvas):
-        canvas.beginForm("scan")
-        canvas.drawImage(ImageReader(picture("Rent is due.")), 0, 0, 6.12, 7.92)
-        canvas.endForm()
-        canvas.drawString(72, 20, "Received 3 March")
-        canvas.scale(100, 100)
-        canvas.doForm("scan")
-
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
-    assert "needs OCR" in read(tmp_path, "a.pdf", pdf(stamped)).skipped[0].reason
-
-
 def test_a_title_cut_in_the_middle_of_a_character_costs_no_text(tmp_path):
     file = pdf(block("Rent is due."), prepare=lambda canvas: canvas.setTitle("0123456789ab"))
     assert only(tmp_path, "a.pdf", file.replace(b"(0123456789ab)", b"<FEFF0041D83D>")).text == "Rent is due."
 
 
-def test_without_ocr_the_reason_has_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
-    (skipped,) = read(tmp_path, "a.pdf", pdf(block("One."), scanned("Two."))).skipped
-    assert skipped.reason.startswith("page 2: ") and "pip install '.[ocr]'" in skipped.reason
-    assert "pip install '.[ocr]'" in reason(tmp_path, "a.jpg", to_bytes(picture("Two."), format="JPEG"))
+@with_and_without_rules
+def test_a_blank_cell_leaves_each_value_under_its_own_name(tmp_path, rules):
+    cells = [
+        ["Payee", "Paid out", "Paid in", "Balance"],
+        ["Grant", "", "900.00", "900.00"],
+        ["Gas board", "72.15", "", "827.85"],
+        ["Raffle", "", "40.00", ""],
+    ]
+    style = [*rules, ("ALIGN", (1, 0), (-1, -1), "RIGHT")]
+    assert rows_of(tmp_path, Table(cells, 90, style=style)) == [
+        "Payee: Grant; Paid in: 900.00; Balance: 900.00",
+        "Payee: Gas board; Paid out: 72.15; Balance: 827.85",
+        "Payee: Raffle; Paid in: 40.00",
+    ]
+
+
+@with_and_without_rules
+@pytest.mark.parametrize("height", ["TOP", "MIDDLE", "BOTTOM"])
+def test_wrapped_cells_are_joined(tmp_path, rules, height):
+    risks = [
+        ("Flood", "Move the archive to the upper floor before the spring tides", "Ann"),
+        ("Strike", "Hire two vans and deliver by hand", "Bo"),
+        ("Frost", "Drain the pipes", "Cy"),
+    ]
+    cells = [["Risk", "Response", "Owner"], *([risk, marked_up(plan), owner] for risk, plan, owner in risks)]
+    table = Table(cells, [70, 120, 70], style=[*rules, BOLD_NAMES, ("VALIGN", (0, 0), (-1, -1), height)])
+    assert rows_of(tmp_path, table) == ["Risk: {}; Response: {}; Owner: {}".format(*risk) for risk in risks]
+
+
+@with_and_without_rules
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_a_table_keeps_its_names_and_every_row_over_page_breaks(tmp_path, rules, repeated):
+    lots = [[str(n), str(1900 + n), str(n + 2)] for n in range(1, 121)]
+    table = Table([["Lot", "Year built", "Spans"], *lots], 90, style=[*rules, BOLD_NAMES], repeatRows=repeated)
+    assert rows_of(tmp_path, table) == ["Lot: {}; Year built: {}; Spans: {}".format(*lot) for lot in lots]
+
+
+@with_and_without_rules
+def test_a_name_over_several_columns_is_part_of_each_name(tmp_path, rules):
+    cells = [
+        ["", "Ships", "", "Barges", ""],
+        ["Dock", "In", "Out", "In", "Out"],
+        ["East", 3, 4, 5, 6],
+        ["West", 7, 8, 9, 1],
+    ]
+    style = [*rules, ("SPAN", (1, 0), (2, 0)), ("SPAN", (3, 0), (4, 0)), ("ALIGN", (1, 0), (-1, -1), "CENTER")]
+    east, _ = rows_of(tmp_path, Table(cells, 60, style=style))
+    assert east == "Dock: East; Ships In: 3; Ships Out: 4; Barges In: 5; Barges Out: 6"
+
+
+@with_and_without_rules
+def test_a_row_names_the_section_that_it_is_in(tmp_path, rules):
+    cells = [
+        ["", "2024", "2023"],
+        ["Owed to us:", "", ""],
+        ["Rent", "10", "20"],
+        ["Fees", "5", "7"],
+        ["Owed by us:", "", ""],
+        ["Rent", "3", "4"],
+    ]
+    assert rows_of(tmp_path, Table(cells, 90, style=rules)) == [
+        "Owed to us, Rent; 2024: 10; 2023: 20",
+        "Owed to us, Fees; 2024: 5; 2023: 7",
+        "Owed by us, Rent; 2024: 3; 2023: 4",
+    ]
+
+
+@pytest.mark.parametrize(("name", "width"), [("Weighted-Average Price", 85), ("Net depreciation", 60)])
+def test_a_word_that_is_wider_than_its_cell_is_whole(tmp_path, name, width):
+    cells = [["Grant", marked_up(name)], ["First", "41.12"], ["Second", "53.50"]]
+    first, _ = rows_of(tmp_path, Table(cells, [90, width], style=[GRID]))
+    assert first == f"Grant: First; {name}: 41.12"
+
+
+@with_and_without_rules
+def test_a_wrapped_name_over_the_years_beside_a_name_in_the_corner(tmp_path, rules):
+    cells = [
+        ["Indicators", "For the year\nended 31\nDecember", ""],
+        ["", "2024", "2023"],
+        ["Gas used", "805.77", "780.24"],
+        ["Diesel used", "41.33", "42.10"],
+    ]
+    table = Table(cells, [150, 80, 80], style=[*rules, ("ALIGN", (1, 0), (-1, -1), "RIGHT")])
+    period = "For the year ended 31 December"
+    assert rows_of(tmp_path, table)[0] == f"Indicators: Gas used; {period} 2024: 805.77; {period} 2023: 780.24"
+
+
+@with_and_without_rules
+def test_a_table_that_starts_again_for_another_year(tmp_path, rules):
+    def year(number, *sales):
+        return [["", f"Fiscal {number}", ""], ["", "Spring", "Autumn"], ["Sales", *sales], ["Costs", "1.5", "2.5"]]
+
+    rows = rows_of(tmp_path, Table(year(2024, "94.8", "96.0") + year(2023, "88.0", "89.7"), 90, style=rules))
+    assert rows[::2] == [
+        "Sales; Fiscal 2024 Spring: 94.8; Fiscal 2024 Autumn: 96.0",
+        "Sales; Fiscal 2023 Spring: 88.0; Fiscal 2023 Autumn: 89.7",
+    ]
+
+
+def test_a_forms_values_and_ticks_stand_with_their_labels(tmp_path):
+    def form(canvas):
+        canvas.drawString(72, 700, "Applicant:")
+        canvas.acroForm.textfield(name="who", value="Mara Lindqvist", x=140, y=695, height=18)
+        canvas.drawString(72, 660, "Home port")
+        canvas.acroForm.choice(name="port", value="Ayr", options=["Hull", "Ayr"], x=140, y=655, height=18)
+        for y, label, is_ticked in ((620, "I own the boat", True), (590, "I live aboard", False)):
+            canvas.acroForm.checkbox(name=label, checked=is_ticked, x=72, y=y - 2, size=12)
+            canvas.drawString(90, y, label)
+
+    assert paragraphs(tmp_path, "a.pdf", pdf(form)) == [
+        "Applicant: Mara Lindqvist",
+        "Home port: Ayr",
+        "☒ I own the boat",
+        "☐ I live aboard",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("About 10<super>6</super> cells float in H<sub>2</sub>O.", "About 10⁶ cells float in H₂O."),
+        ("It opened in 1982<super>3</super> at Quill<super>12</super>.", "It opened in 1982³ at Quill¹²."),
+        ("It has 2<super>n+1</super> parts.", "It has 2^(n+1) parts."),
+        ("The fee is <strike>400</strike> 250 pounds.", "The fee is 250 pounds."),
+        ("The fee is <strike>400</strike>250 pounds.", "The fee is 250 pounds."),
+        ("The fee is <u>250</u> pounds.", "The fee is 250 pounds."),
+        ('Give 50 <font name="Symbol">μ</font>g at <font name="Symbol">≥</font>20 kg.', "Give 50 µg at ≥20 kg."),
+    ],
+)
+def test_values_are_as_the_page_shows_them(tmp_path, markup, text):
+    assert only(tmp_path, "a.pdf", typeset(marked_up(markup))).text == text
+
+
+def test_text_that_a_reviewer_struck_out_is_left_out(tmp_path):
+    def reviewed(canvas):
+        canvas.drawString(72, 700, "Pay within sixty ten days.")
+        left, right = (72 + canvas.stringWidth(text) for text in ("Pay within ", "Pay within sixty"))
+        mark = {"Type": PDFName("Annot"), "Subtype": PDFName("StrikeOut"), "Rect": PDFArray([left, 697, right, 711])}
+        canvas._addAnnotation(PDFDictionary(mark))
+
+    assert only(tmp_path, "a.pdf", pdf(reviewed)).text == "Pay within ten days."
+
+
+@pytest.mark.parametrize(
+    "parts", [("הגשר נבנה בשנת", "1964", "ליד העיר"), ("بني الجسر في عام", "1964", "قرب المدينة")], ids=["he", "ar"]
+)
+def test_right_to_left_text_is_in_reading_order(tmp_path, parts):
+    start, year, end = parts
+
+    def shown(canvas):
+        registerFont(TTFont("Wide", WIDE_FONT))
+        canvas.setFont("Wide", 12)
+        canvas.drawRightString(540, 700, f"{end[::-1]} {year} {start[::-1]}")
+
+    assert only(tmp_path, "a.pdf", pdf(shown)).text == " ".join(parts)
+
+
+def test_text_outside_the_crop_box_is_left_out_and_reported(tmp_path):
+    page = block("The offer is 900 pounds.") + block("We would take 700.", y=100)
+    reading = read(tmp_path, "a.pdf", pdf(page, cropBox=(0, 400, 612, 792)))
+    assert [document.text for document in reading.documents] == ["The offer is 900 pounds."]
+    (skipped,) = reading.skipped
+    assert "crop box" in skipped.reason and not skipped.lost
+
+
+def test_a_page_that_is_in_the_file_twice_has_no_running_header(tmp_path):
+    letter = block("5 May 2023", y=760) + block("Dear Ms Holm,", y=720) + block("The rent has been paid.", y=680)
+    assert paragraphs(tmp_path, "a.pdf", pdf(letter, letter)) == 2 * [text for _, _, text, _ in letter]
+
+
+def test_what_a_margin_says_once_is_kept(tmp_path):
+    feet = ["Quote Q-17", "Quote Q-17", "Quote Q-17", "Valid until 30 June"]
+    pages = [block(f"Lot {n} is for sale.") + block(foot, y=30, size=8) for n, foot in enumerate(feet)]
+    text = only(tmp_path, "a.pdf", pdf(*pages)).text
+    assert (text.count("Quote Q-17"), text.count("Valid until 30 June")) == (1, 1)

@@ -98,9 +98,12 @@ def _read_picture(pdf: pdfium.PdfDocument, page: Page, among_text: bool) -> str:
         scale = min(OCR_DPI / 72, ocr.LONGEST_SIDE / max(source.get_size()))
         picture = source.render(scale=scale, grayscale=True).to_pil()
         # OCR takes seconds, which a cover with only a logo is not worth.
-        seen = ocr.recognize(picture, scale) if not among_text or ocr.may_hold_text(picture) else []
-        if _characters(seen) > 1.2 * _characters(page.lines):
-            page.lines, page.height = seen, source.get_height()
+        if not among_text or ocr.may_hold_text(picture):
+            seen = ocr.recognize(picture, scale)
+            if _characters(seen.lines) > 1.2 * _characters(page.lines):
+                page.lines, page.height, page.rules = seen.lines, seen.height, []
+            if seen.is_partial:
+                return ocr.ILLEGIBLE
     return "" if page.lines else BLANK
 
 

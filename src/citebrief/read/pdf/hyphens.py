@@ -11,7 +11,7 @@ PUNCTUATION = "\"'“”‘’()[]{}.,;:!?"
 BROKEN_END = re.compile(r"[\w-]{1,60}-$")
 ADDRESS_START, ADDRESS_REST = re.compile(r"https?:|ftp:|www\."), re.compile(r"(?!https?:|www\.)[\w%~-]*[./=][\w/]")
 WORD = re.compile(r"[^\W\d_]+")
-SHORTEST_CUT = 8  # characters
+SHORTEST_CUT = 9  # characters
 BROKEN_START = re.compile(r"[\w-]+")
 
 
@@ -65,7 +65,8 @@ def breaks_address(before: str, after: str) -> bool:
 
 def _is_cut(before: str, after: str) -> bool:
     """Whether a word that was wider than its cell was cut with no hyphen."""
-    if " " in before or len(before) < SHORTEST_CUT or not (before[-1].islower() and after[0].islower()):
+    if not (before[-1].islower() and after[0].islower()):
         return False
     head, tail = WORD.findall(before)[-1].lower(), WORD.findall(after)[0]
-    return head + tail in english_words() and head not in english_words()
+    is_long = len(before.rpartition(" ")[2] + tail) >= SHORTEST_CUT
+    return is_long and head + tail in english_words() and head not in english_words()

@@ -2,21 +2,32 @@
 
 import importlib.util
 import os
+from collections.abc import Sequence
 from functools import cache
-from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from citebrief.errors import require
 from citebrief.machine import available_cores
 from citebrief.read.clean import one_line
+from citebrief.read.pdf.ocr_boxes import Quad, ReadBox, legible, placed
 from citebrief.read.pdf.page import TextLine
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MISSING = "a scan or picture, which needs OCR. In citebrief's checkout, run: pip install '.[ocr]'"
+ILLEGIBLE = "text that OCR cannot read. It reads clear print in Latin letters, Chinese and Japanese"
 LONGEST_SIDE = 4000
 FEW_WORDS_STROKES = 20
+PROBED_LINES = 4
+TURNED_MARGIN = 1.2  # digits such as 6 and 9 read as well upside down
+SIDEWAYS_ASPECT = 0.3  # a narrower box holds a line that stands on end, such as the label of a chart's axis
+
+
+class Recognized(NamedTuple):
+    lines: list[TextLine]
+    height: float  # of the picture, upright
+    is_partial: bool = False  # text that could not be read was left out
 
 
 def is_installed() -> bool:
@@ -34,24 +45,46 @@ def may_hold_text(image: "Image") -> bool:
     return bool((strokes >= FEW_WORDS_STROKES).sum() >= 5)
 
 
-def recognize(image: "Image", scale: float = 1) -> list[TextLine]:
-    """The lines in a picture, row by row, measured in units of `scale` pixels."""
-    result = _engine()(image.convert("RGB"))
+def recognize(image: "Image", scale: float = 1) -> Recognized:
+    """The lines in a picture, whichever way up it is, measured in units of `scale` pixels."""
+    image = image.convert("RGB")
+    found = _engine()(image, use_det=True, use_cls=False, use_rec=False)
+    if getattr(found, "boxes", None) is None or not len(found.boxes):
+        return Recognized([], image.height / scale)
+    boxes = [Quad(tuple(complex(x, y) for x, y in box)) for box in found.boxes.tolist()]
+    turns = _quarter_turns(image, boxes)
+    read = [_read_line(image, box.turned(turns)) for box in boxes]
+    kept, is_partial = legible(read)
+    size = complex(*image.size)
+    return Recognized(placed(kept, size, turns, scale), (size.real if turns % 2 else size.imag) / scale, is_partial)
+
+
+def _quarter_turns(image: "Image", boxes: Sequence[Quad]) -> int:
+    """The boxes show whether the lines lie or stand, and reading the longest both ways shows where they start."""
+    stands = sum(box.turned(1).aspect for box in boxes) > sum(box.aspect for box in boxes)
+    longest = sorted(boxes, key=lambda box: box.turned(stands).aspect)[-PROBED_LINES:]
+
+    def letters_read(turns: int) -> float:
+        return sum(_read(image, box.turned(turns)).merit for box in longest)
+
+    return stands + 2 * (letters_read(stands + 2) > TURNED_MARGIN * letters_read(stands))
+
+
+def _read_line(image: "Image", box: Quad) -> ReadBox:
+    if box.aspect > SIDEWAYS_ASPECT:
+        return _read(image, box)
+    return max((_read(image, box.turned(turns)) for turns in (1, 3)), key=lambda read: read.merit)
+
+
+def _read(image: "Image", box: Quad) -> ReadBox:
+    from PIL.Image import Resampling, Transform
+
+    corners = [part for n in (0, 3, 2, 1) for part in (box.corners[n].real, box.corners[n].imag)]
+    strip = image.transform((round(box.width), round(box.height)), Transform.QUAD, corners, Resampling.BICUBIC)
+    result = _engine()(strip, use_det=False, use_cls=False, use_rec=True)
     if not getattr(result, "txts", None):
-        return []
-    boxes = result.boxes / scale
-    heights = [float(box[3][1] - box[0][1] + box[2][1] - box[1][1]) / 2 for box in boxes]
-    usual = median(heights)
-    lines = []
-    for text, box, height in zip(result.txts, boxes, heights, strict=True):
-        # A box's height depends on the letters in it, so only a clear difference counts as another size of type.
-        size = 0.8 * (height if height > 1.5 * usual else usual)
-        lines.append(
-            TextLine(
-                one_line(text), float(box[:, 0].min()), float(box[:, 0].max()), float(box[:, 1].mean()), max(size, 1)
-            )
-        )
-    return [line for line in lines if line.text]
+        return ReadBox(box, "", 0.0)
+    return ReadBox(box, one_line(result.txts[0]), float(result.scores[0]))
 
 
 @cache

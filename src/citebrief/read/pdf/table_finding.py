@@ -64,6 +64,7 @@ def _has_cells(row: Row) -> bool:
 def _end(rows: list[Row], first: int, rules: Sequence[Rule]) -> tuple[int, Row]:
     """The row after the table's last, and the table's row with the most cells."""
     fullest, end, full_rows = rows[first], first + 1, 1
+    sure_end = end  # without the lone lines after the last row, which may be the names of the next table
     for n in range(first + 1, len(rows)):
         row, line, size = rows[n], rows[n][0], fullest[-1].size
         step = (line.y - rows[n - 1][0].y) / size
@@ -78,18 +79,25 @@ def _end(rows: list[Row], first: int, rules: Sequence[Rule]) -> tuple[int, Row]:
             is_placed = line.left > fullest[0].right and step < LOOSE_EMS and any(map(line.aligns, fullest))
             is_own = step < TIGHT_EMS or (is_placed and not line.monospace)
             end += end == n and is_own and line.size > 0.9 * size
+            sure_end += sure_end == n < end and step < TIGHT_EMS
             continue
         is_set_off = full_rows > 1 and (rows[n - 1][1:] == [] or step > LOOSE_EMS)
         is_bold = all(cell.bold and not is_amount(cell.text) for cell in row) and not fullest[-1].bold
         if is_set_off and (is_bold or [cell.text for cell in row] == [cell.text for cell in rows[first]]):
-            break  # the names of another table
+            return sure_end, fullest  # the names of another table
         if not _has_cells(row) or (is_set_off and (end < n or step > LOOSE_EMS) and not is_ruled):
             if sum(any(map(cell.aligns, fullest)) for cell in row) < max(2, 0.6 * len(row)):
                 break
-        elif not _share_gap(row, fullest) and not (full_rows == 1 and len(row) > len(fullest) and step < LOOSE_EMS):
+        elif not _share_gap(row, fullest) and not (full_rows == 1 and step < LOOSE_EMS and _divides(row, fullest)):
             break
         fullest, end, full_rows = row if len(row) >= len(fullest) else fullest, n + 1, full_rows + 1
+        sure_end = end
     return end, fullest
+
+
+def _divides(row: Row, names: Row) -> bool:
+    """Whether a row may name the parts of the wider columns above it."""
+    return len(row) > len(names) or (row[0].left > names[0].right and any(map(names[-1].overlaps, row)))
 
 
 def _closes_gaps(line: TextLine, fullest: Row, step: float) -> bool:
