@@ -1,11 +1,14 @@
 import os
 import sys
+import time
 
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from citebrief import Document
-from citebrief.mcp.server import LONGEST_PASSAGE, server_for
+from citebrief.mcp.calls import Caller
+from citebrief.mcp.server import server_for
+from citebrief.mcp.tools import LONGEST_PASSAGE, Tools
 
 FACT = "The harbour flooded because the tide gate jammed during a spring tide."
 
@@ -15,18 +18,23 @@ def run(session):
         portal.call(session)
 
 
+def serving(update):
+    return server_for(Tools(Caller(update), model="none"))
+
+
 def test_a_session_over_stdio(tmp_path):
     folder = tmp_path / "town"
     folder.mkdir()
     (folder / "flood.txt").write_text(f"It rained all week. {FACT} Nobody was hurt.")
     (folder / "ferry.txt").write_text("The ferry leaves the pier every hour.")
-    arguments = ["-c", "from citebrief.cli.main import main; main()", "mcp", str(folder)]
+    arguments = ["-c", "from citebrief.cli.main import main; main()", "mcp", str(folder), "--model", "none"]
 
     async def session():
         async with Client(
             StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
         ) as client:
-            assert [tool.name for tool in (await client.list_tools()).tools] == ["ask", "search", "read_passage"]
+            names = [tool.name for tool in (await client.list_tools()).tools]
+            assert names == ["ask", "search", "read_passage", "matches", "compare"]
             answer = await client.call_tool("ask", {"question": "Why did the harbour flood?", "extractive": True})
             assert FACT in answer.content[0].text
             (citation,) = next(s for s in answer.structured_content["sentences"] if s["text"] == FACT)["citations"]
@@ -48,7 +56,7 @@ def test_limits_and_bad_input(index_of):
     index = index_of(Document("long", "word " * 10_000), Document("odd", "A broken \ud800 letter."))
 
     async def session():
-        async with Client(server_for(lambda: index)) as client:
+        async with Client(serving(lambda _: index)) as client:
 
             async def read(**arguments):
                 return (await client.call_tool("read_passage", arguments)).structured_content
@@ -62,12 +70,65 @@ def test_limits_and_bad_input(index_of):
                 ("read_passage", {"doc_id": "odd", "start": 500}, "length"),
                 ("search", {"query": "word", "since": "soon"}, "not a date"),
                 ("ask", {"question": ""}, "empty"),
+                ("search", {"query": "word", "path": ["odd"]}, "no argument 'path'. It takes: query, k, paths"),
+                ("ask", {"question": "Which word?", "model": "another"}, "no argument 'model'"),
+                ("compare", {"old": "odd", "new": "even"}, "no document 'even'"),
             ]:
                 result = await client.call_tool(tool, arguments)
                 assert result.is_error
                 assert cause in result.content[0].text
 
     run(session)
+
+
+def test_matches_changes_and_a_follow_up(index_of):
+    index = index_of(
+        old="The rent is 900 pounds. The rent is due monthly.",
+        new="The rent is 950 pounds. The rent is due monthly.",
+        ferry="The ferry leaves the pier every hour. The ferry was built in 1961.",
+        bridge="The bridge crosses the river. The bridge was built in 1890.",
+    )
+
+    async def session():
+        async with Client(serving(lambda _: index)) as client:
+
+            async def call(tool, **arguments):
+                return (await client.call_tool(tool, arguments)).structured_content
+
+            found = await call("matches", query="rent", doc_id="old", offset=1)
+            assert (found["total"], len(found["matches"])) == (2, 1)
+            (change,) = (await call("compare", old="old", new="new"))["changes"]
+            assert (change["new"]["quote"], change["new_words"]) == ("The rent is 950 pounds.", [[12, 15]])
+            for earlier, year in [("When does the ferry leave?", "1961"), ("What does the bridge cross?", "1890")]:
+                answer = await call("ask", question="When was it built?", earlier=[earlier])
+                assert year in answer["sentences"][0]["text"]
+
+    run(session)
+
+
+def test_a_call_reports_the_indexing_that_it_waits_for(index_of):
+    index, reports = index_of(a=FACT), []
+
+    def update(progress):
+        for done in (1, 2):
+            progress("Reading", done, 2)
+            deadline = time.monotonic() + 20
+            while f"Reading: {done} of 2" not in dict(reports).values() and time.monotonic() < deadline:
+                time.sleep(0.02)
+        return index
+
+    async def note(progress, total, message):
+        reports.append((progress, message))
+
+    async def session():
+        caller = Caller(update)
+        caller.get_ahead()
+        async with Client(server_for(Tools(caller))) as client:
+            result = await client.call_tool("search", {"query": "gate"}, progress_callback=note)
+            assert result.structured_content["total"] == 1
+
+    run(session)
+    assert reports[:2] == [(1, "Reading: 1 of 2"), (2, "Reading: 2 of 2")]
 
 
 def test_a_missing_folder_is_reported_at_once(citebrief, tmp_path):

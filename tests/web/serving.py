@@ -6,6 +6,7 @@ import textwrap
 import threading
 import time
 from types import SimpleNamespace
+from urllib.parse import urlencode
 
 import httpx2
 from read.samples import block, pdf
@@ -13,6 +14,7 @@ from read.samples import block, pdf
 from citebrief.api import IndexOptions
 from citebrief.web.live import LiveIndex
 from citebrief.web.server import Server
+from citebrief.web.service import Service
 
 QUESTION = "Why did the harbour flood in November?"
 CAUSE = "The harbour flooded in November because the tide gate jammed half open during a spring tide."
@@ -55,10 +57,15 @@ def report_page(heading, paragraphs):
     return [(72, 700, heading, 22), *block(*lines, y=660, size=14)]
 
 
-def write_archive(folder):
-    for name, text in FILES.items():
+def write_files(folder, files):
+    for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def write_archive(folder):
+    write_files(folder, FILES)
     pages = map(report_page, ["The Eastmere flood inquiry", "What happened"], REPORT)
     (folder / "inquiry.pdf").write_bytes(pdf(*pages, prepare=lambda canvas: canvas.setTitle("Flood inquiry")))
     return folder
@@ -72,21 +79,26 @@ def until(condition, seconds=60):
     return result
 
 
+def visit(page, site, **state):
+    page.goto(f"{site.access.link}&{urlencode(state, doseq=True)}")
+
+
 def events_of(response):
     return map(json.loads, response.iter_lines())
 
 
 @contextlib.contextmanager
-def serving(folder, directory, options=None, watch=True):
-    server = Server(LiveIndex(directory, [folder], options or IndexOptions()), port=0)
+def serving(folder, directory, options=None, watch=True, model="none"):
+    service = Service(LiveIndex(directory, [folder], options or IndexOptions()), model)
+    server = Server(service, port=0)
     thread = threading.Thread(target=server.run, args=[[server.listener]])
     thread.start()
     if watch:
-        server.live.start()
+        service.live.start()
     headers = {"Authorization": f"Bearer {server.access.token}"}
     try:
         with httpx2.Client(base_url=server.access.origin, headers=headers, timeout=600, trust_env=False) as client:
-            yield SimpleNamespace(folder=folder, server=server, access=server.access, live=server.live, http=client)
+            yield SimpleNamespace(folder=folder, service=service, access=server.access, live=service.live, http=client)
     finally:
         server.should_exit = True
         thread.join()

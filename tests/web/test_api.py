@@ -10,9 +10,9 @@ from web.serving import CAUSE, QUESTION, events_of, until
 from citebrief.api import Filter, Index
 from citebrief.brief import BriefStream
 from citebrief.brief.rendering import as_dict, as_markdown
-from citebrief.web.briefs import MOST_WAITING
+from citebrief.web.jobs import MOST_WAITING
 
-ASKED = {"question": QUESTION, "extractive": True}
+ASKED = {"question": QUESTION}
 
 
 def plain(value):
@@ -25,16 +25,33 @@ def test_results_are_the_librarys(site):
     assert hits == plain(index.search("flood -council", operators=True, where=Filter("notes")))
     assert [hit["doc_id"] for hit in hits] == ["eastmere/notes/pump-station.txt"]
     assert site.http.get("/api/related?word=gate&k=3").json()["words"] == plain(index.related("gate", 3)) != []
-    answer, brief = site.http.post("/api/ask", json=ASKED).json(), index.ask(QUESTION, extractive=True)
+    answer, brief = site.http.post("/api/ask", json=ASKED).json(), index.ask(QUESTION, model="none")
     assert plain(as_dict(brief)).items() <= answer.items()
     assert answer["markdown"] == as_markdown(brief)
     assert CAUSE in answer["text"]
+
+
+def test_every_match_is_counted_and_listed(office):
+    index, query = office.live.edition.index, {"q": "walrus", "counts": True}
+    found = office.http.get("/api/search", params=query | {"offset": 2, "k": 3}).json()
+    assert found["hits"] == plain(index.search("walrus", 5, operators=True)[2:])
+    assert (found["total"], found["match_counts"]) == (25, [1, 1, 1])
+    listed = office.http.get("/api/matches", params={"q": '"tide gate"', "doc_id": "office/manual.pdf", "offset": 1})
+    assert listed.json() == {"total": 3, "matches": plain(index.matches('"tide gate"', "office/manual.pdf")[1:])}
+
+
+def test_a_comparison_is_the_librarys(office):
+    names = {"old": "office/lease-2023.md", "new": "office/lease-2024.md"}
+    compared = office.http.get("/api/compare", params=names).json()
+    assert compared["changes"] == plain(office.live.edition.index.compare(*names.values()))
+    assert compared["summary"] == "1 changed, 1 added."
 
 
 def test_a_streamed_brief_is_the_whole_one(site):
     with site.http.stream("POST", "/api/ask", json={"question": QUESTION, "stream": True}) as response:
         *events, done = events_of(response)
     assert done["brief"] == site.http.post("/api/ask", json={"question": QUESTION}).json()
+    assert CAUSE in [c["quote"] for event in events if event["event"] == "evidence" for c in event["citations"]]
     assert [event["sentence"] for event in events if event["event"] == "sentence"] == done["brief"]["sentences"] != []
 
 
@@ -63,11 +80,11 @@ def test_a_theme_is_a_filter(site):
 
 def test_every_route_needs_the_token(site):
     routes = httpx2.get(f"{site.access.origin}/openapi.json", trust_env=False).json()["paths"]
-    assert len(routes) == 10
+    assert len(routes) == 12
     for path, methods in routes.items():
         for authorization in ["", "Bearer", "Bearer wrong", f"Basic {site.access.token}"]:
             options = {"headers": {"Authorization": authorization}, "params": {"token": site.access.token}}
-            assert site.http.request(*methods, path, **options).status_code == 401
+            assert {site.http.request(method, path, **options).status_code for method in methods} == {401}
 
 
 @pytest.mark.parametrize(
@@ -106,6 +123,10 @@ def test_only_indexed_documents_are_served(site, doc_id):
         ("ask", {"question": "a" * 70_000}, 413, "limit"),
         ("ask", ASKED | {"where": ["colour=red"]}, 400, "colour"),
         ("ask", ASKED | {"model": "another"}, 422, "model"),
+        ("ask", ASKED | {"earlier": [" "]}, 400, "empty"),
+        ("search?q=a&theme=1&themes_key=old", None, 410, "gone"),
+        ("matches?q=a&doc_id=nothing", None, 404, "no document"),
+        ("compare?old=nothing&new=eastmere/inquiry.pdf", None, 400, "no document 'nothing'"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -136,6 +157,7 @@ def held(monkeypatch):
             while not release.wait(0.01):
                 progress("Writing", 0, 0)
             stream = real(index, *arguments, **options)
+            yield stream.evidence()
             yield from stream
             return stream.result()
 
@@ -149,7 +171,7 @@ def held(monkeypatch):
 def test_a_full_queue_says_so_and_search_goes_on(site, held):
     with ThreadPoolExecutor(MOST_WAITING + 1) as clients:
         answers = [clients.submit(site.http.post, "/api/ask", json=ASKED) for _ in range(MOST_WAITING + 1)]
-        until(lambda: len(site.server.queue) > MOST_WAITING)
+        until(lambda: len(site.service.briefs) > MOST_WAITING)
         refusal, search = site.http.post("/api/ask", json=ASKED), site.http.get("/api/search?q=gate")
         held[0].set()
     assert (refusal.status_code, refusal.headers["retry-after"], search.status_code) == (429, "2", 200)
@@ -162,8 +184,8 @@ def test_a_brief_is_dropped_when_its_client_leaves(site, held):
         assert next(events)["event"] == "progress"
         with pytest.raises(httpx2.ReadTimeout):
             site.http.post("/api/ask", json={"question": "waiting"}, timeout=0.3)
-        until(lambda: len(site.server.queue) == 1)
+        until(lambda: len(site.service.briefs) == 1)
     with site.http.stream("POST", "/api/ask", json={"question": "next", "stream": True}) as response:
         assert any(event["event"] == "progress" for event in events_of(response))
     assert held[1] == ["being written", "next"]
-    until(lambda: not len(site.server.queue))
+    until(lambda: not len(site.service.briefs))

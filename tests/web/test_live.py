@@ -73,12 +73,13 @@ def test_a_crash_in_a_subprocess_is_one_line():
         call_in_subprocess(crash, "Drawing")
 
 
-def test_the_command_prints_a_link_takes_ties_and_stops_cleanly(folder, tmp_path_factory):
+def test_the_command_prints_a_link_takes_ties_and_stops_cleanly(folder, tmp_path_factory, model_server):
+    url = model_server.url
     ties = tmp_path_factory.mktemp("ties") / "ties.csv"
     ties.write_text("en,es\nwalrus,morsa\n")
     command = [sys.executable, "-c", "from citebrief.cli.main import main; main()", "serve", folder, "--ties", ties]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, "--no-browser", "--port", "0"], **options) as server:
+    with subprocess.Popen([*command, "--no-browser", "--port", "0", "--model", url], **options) as server:
         try:
             origin, token = re.fullmatch(
                 r"(http://127\.0\.0\.1:\d+)/\?token=(\S+)\n", server.stdout.readline()
@@ -88,12 +89,14 @@ def test_the_command_prints_a_link_takes_ties_and_stops_cleanly(folder, tmp_path
             assert response.json()["hits"][0]["doc_id"] == "notes/a.txt"
         finally:
             server.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-        assert "Traceback" not in server.communicate(timeout=30)[1]
+        said = server.communicate(timeout=30)[1]
+    assert "Traceback" not in said
+    assert f"are sent to {url}." in said
 
 
 def test_the_command_refuses_a_missing_folder_and_a_busy_port(citebrief, folder):
-    missing = citebrief("serve", folder / "nowhere", "--no-browser")
+    missing = citebrief("serve", folder / "nowhere", "--no-browser", "--model", "none")
     assert (missing.code, missing.out, "nowhere" in missing.err) == (2, "", True)
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        busy = citebrief("serve", folder, "--no-browser", "--port", taken.getsockname()[1])
+        busy = citebrief("serve", folder, "--no-browser", "--model", "none", "--port", taken.getsockname()[1])
     assert (busy.code, "is in use" in busy.err) == (2, True)

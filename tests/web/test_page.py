@@ -1,56 +1,35 @@
 import time
-from urllib.parse import urlencode
 
-import pytest
-from browser_fixtures import browser, serious_findings  # noqa: F401
+from browser_fixtures import serious_findings
 from playwright.sync_api import expect
-from web.serving import CAUSE, MARKUP, QUESTION, serving, until
+from web.serving import CAUSE, MARKUP, QUESTION, serving, until, visit
 
 from citebrief.api import Index
 from citebrief.brief import BriefStream
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page(browser):  # noqa: F811
-    """A page that fails its test if a script fails, the policy is broken or anything leaves this machine."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce")
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    page.on("request", lambda r: r.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or faults.append(r.url))
-    yield page
-    context.close()
-    assert faults == []
-
-
-def visit(page, site, **state):
-    page.goto(f"{site.access.link}&{urlencode(state)}")
 
 
 def test_ask_check_copy_and_download(page, site):
     visit(page, site)
     assert "token" not in page.url
-    page.get_by_label("Length").fill("100")
-    page.get_by_label("Quotes only").check()
+    page.get_by_label("Length").select_option("100")
     page.get_by_label("Question").fill(QUESTION)
     page.keyboard.press("Enter")
     page.locator(".sentence", has_text=CAUSE).click()
     expect(page.locator(".sheet mark").first).to_be_in_viewport()
-    expect(page.locator(".details")).to_contain_text("p. 2")
+    expect(page.locator("aside .details")).to_contain_text("p. 2")
     assert "words=100" in page.url
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         assert serious_findings(page) == []
     page.get_by_role("button", name="Previous page").click()
-    expect(page.locator(".tools")).to_contain_text("1 / 2")
+    expect(page.get_by_label("Page number")).to_have_value("1")
     page.get_by_role("button", name="Text", exact=True).click()
     expect(page.locator(".text mark")).to_have_text(CAUSE)
 
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied.startswith(f"{QUESTION}\n\n")
     number = copied.partition(f"{CAUSE} ")[2][:3]
     assert f"\n{number} eastmere/inquiry.pdf, p. 2" in copied
     with page.expect_download() as download:
@@ -63,7 +42,9 @@ def test_a_sentence_can_be_checked_before_the_rest_arrive(page, site, monkeypatc
 
     def stalling(index, *arguments, progress, **options):
         def steps():
-            yield next(real(index, *arguments, **options))
+            stream = real(index, *arguments, **options)
+            yield stream.evidence()
+            yield next(stream)
             while True:
                 time.sleep(0.1)
                 progress("Writing", 1, 2)
@@ -71,27 +52,29 @@ def test_a_sentence_can_be_checked_before_the_rest_arrive(page, site, monkeypatc
         return BriefStream(steps())
 
     monkeypatch.setattr(Index, "ask_stream", stalling)
-    visit(page, site, q=QUESTION, extractive=1)
+    visit(page, site, q=QUESTION)
     page.locator(".sentence").click()
     expect(page.locator(".reader mark").first).to_be_visible()
     expect(page.locator("main .working")).to_contain_text("Writing")
+    expect(page.locator(".evidence")).to_contain_text(CAUSE)
     second = page.context.new_page()
-    visit(second, site, q=QUESTION, extractive=1)
+    visit(second, site, q=QUESTION)
     expect(second.locator("main .working")).to_contain_text("Waiting behind 1 question")
     second.close()
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Ask again")).to_be_visible()
-    until(lambda: not len(site.server.queue))
+    until(lambda: not len(site.service.briefs))
 
 
 def test_a_question_has_a_link_and_back_does_not_ask_again(page, site):
     asked = []
     page.on("request", lambda request: request.url.endswith("/api/ask?") and asked.append(request))
-    visit(page, site, q=QUESTION, extractive=1)
+    visit(page, site, q=QUESTION)
     expect(page.locator(".sources")).to_contain_text("inquiry.pdf")
     other = page.context.new_page()
     other.goto(page.url)
     expect(other.locator(".brief")).to_contain_text(CAUSE)
+    page.get_by_label("Quotes only").check()
     page.get_by_label("Question").fill("Who composed Mozart's operas?")
     page.keyboard.press("Enter")
     expect(page.locator(".notice")).to_contain_text("The documents hold no answer")
@@ -99,7 +82,7 @@ def test_a_question_has_a_link_and_back_does_not_ask_again(page, site):
     page.go_back()
     expect(page.locator(".brief")).to_contain_text(CAUSE)
     expect(page.get_by_label("Question")).to_have_value(QUESTION)
-    assert len(asked) == 2
+    assert [request.post_data_json["extractive"] for request in asked] == [False, True]
 
 
 def test_search_by_keyboard_with_the_filter(page, site):
@@ -127,7 +110,7 @@ def test_search_by_keyboard_with_the_filter(page, site):
 
 def test_a_narrow_window(page, site):
     page.set_viewport_size({"width": 340, "height": 640})
-    visit(page, site, q=QUESTION, extractive=1)
+    visit(page, site, q=QUESTION)
     expect(page.locator(".sources")).to_be_visible()
     assert page.evaluate("[document.documentElement, document.querySelector('main')].every(e => e.scrollWidth <= 340)")
     page.locator(".sentence").first.click()
@@ -151,7 +134,7 @@ def test_themes_the_map_and_skipped_files(page, site):
     page.locator("#status").click()
     expect(page.locator(".skipped")).to_contain_text("old-drawings.zip")
     page.get_by_role("link", name="The HTTP API").click()
-    expect(page.locator(".opblock")).to_have_count(10)
+    expect(page.locator(".opblock")).to_have_count(13)
 
 
 def test_without_the_token_nothing_is_shown(page, site):

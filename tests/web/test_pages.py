@@ -64,6 +64,14 @@ def test_the_cited_one_of_two_equal_sentences_is_marked(tmp_path):
     assert box.top == pytest.approx(1 - 310 / 792, abs=0.01)
 
 
+def test_a_word_is_marked_where_it_stands_and_not_in_the_running_header(tmp_path):
+    header = (72, 760, "Gate manual", 9)
+    bodies = ["Oil the hinge in spring.", "Paint the rail in summer.", "Then shut the gate for winter."]
+    content = pdf(*([header, *block(body, y=400)] for body in bodies))
+    (box,) = drawn(tmp_path, content, "gate", page=3).boxes
+    assert box.top == pytest.approx(1 - 410 / 792, abs=0.01)
+
+
 def test_a_quote_over_two_pages_is_marked_on_both(tmp_path):
     content = pdf(block("They sold the manu-"), block("script in May."))
     assert [len(drawn(tmp_path, content, "sold the manuscript in May", page).boxes) for page in (1, 2)] == [1, 1]

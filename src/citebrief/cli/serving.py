@@ -5,20 +5,23 @@ from __future__ import annotations
 import contextlib
 import threading
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from citebrief.cli.briefs import model_options, prepare_writer
 from citebrief.cli.options import collection_options, given_ties, index_directory, index_options, note_unmatched
 from citebrief.cli.terminal import note
-from citebrief.errors import CitebriefError, require
+from citebrief.errors import require
 
 if TYPE_CHECKING:
-    from citebrief.api import Index, IndexOptions
+    from citebrief.api import IndexOptions
 
 
 @click.command()
+@model_options
 @collection_options
 @click.option("--port", type=click.IntRange(0, 65535), help="The port on 127.0.0.1.  [default: 8421, or a free one]")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
@@ -30,8 +33,10 @@ def serve(port: int | None, no_browser: bool, **flags: Any) -> None:
         require(module, "server")
     from citebrief.web.live import LiveIndex
     from citebrief.web.server import Server
+    from citebrief.web.service import Service
 
-    server = Server(LiveIndex(*_collection(flags), flags["scheduler"], given_ties(flags)), port)
+    live = LiveIndex(*_collection(flags), flags["scheduler"], given_ties(flags))
+    server = Server(Service(live, **_writer(flags)), port)
     click.echo(server.access.link)
     note("Anyone on this computer who has that link can read these documents. Press Ctrl-C to stop.")
     if not no_browser:
@@ -42,26 +47,31 @@ def serve(port: int | None, no_browser: bool, **flags: Any) -> None:
 
 
 @click.command()
+@model_options
 @collection_options
 def mcp(**flags: Any) -> None:
     """Serve an assistant over stdio, by the Model Context Protocol."""
     require("mcp.server.mcpserver", "mcp")
     from citebrief.api import Index
+    from citebrief.mcp.calls import Caller
     from citebrief.mcp.server import server_for
+    from citebrief.mcp.tools import Tools
 
     directory, paths, options = _collection(flags)
-    ties, updating = given_ties(flags), threading.Lock()
+    build = partial(Index.build, directory, paths or None, given_ties(flags), options=options)
+    caller = Caller(lambda progress: build(scheduler=flags["scheduler"], progress=progress))
+    tools = Tools(caller, **_writer(flags))
+    caller.get_ahead()
+    server_for(tools).run()
 
-    def current() -> Index:
-        with updating:
-            return Index.build(directory, paths or None, ties, options=options, scheduler=flags["scheduler"])
 
-    def get_ahead() -> None:
-        with contextlib.suppress(CitebriefError, OSError):  # the first call meets it again, and reports it
-            current()
+def _writer(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """It is chosen here alone, so that no request can send the documents elsewhere."""
+    from citebrief.brief import BriefOptions
 
-    threading.Thread(target=get_ahead, daemon=True).start()  # clients wait only seconds for the handshake
-    server_for(current).run()
+    chosen = {name: flags[name] for name in ("model", "server_model")}
+    prepare_writer(BriefOptions(**chosen))
+    return chosen
 
 
 def _collection(flags: Mapping[str, Any]) -> tuple[Path, list[Path], IndexOptions]:

@@ -143,11 +143,17 @@ function show(point) {
   preview.scrollTop = 0;
 }
 
+// The server's page provides `openDocument`. In a file of its own, the preview is all there is.
+function choose(point) {
+  show((pinned = point));
+  if (point >= 0 && documents) window.openDocument?.(...documents[point].slice(0, 2));
+}
+
 function matchRow(point) {
   const [id, title, text] = documents[point];
   return row(themes[themeOf[point]].colour, title || text.slice(0, 80) || id, "", () => {
     Object.assign(view, { x: xs[point], y: ys[point], zoom: Math.max(view.zoom, 4) });
-    show((pinned = point));
+    choose(point);
     redraw();
   });
 }
@@ -215,7 +221,7 @@ canvas.addEventListener("pointermove", (event) => {
   pan(right, down);
 });
 canvas.addEventListener("pointerup", (event) => {
-  if (drag?.travelled < 4) show((pinned = pointAt(event)));
+  if (drag?.travelled < 4) choose(pointAt(event));
   drag = null;
 });
 canvas.addEventListener("pointercancel", () => (drag = null));

@@ -1,29 +1,28 @@
 """An index that follows its folder. Requests use the last whole edition while the next is made."""
 
 import asyncio
+import hashlib
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from citebrief.api import Index, IndexOptions
 from citebrief.errors import CitebriefError
+from citebrief.organize.kept import KeptThemes, kept_themes
 from citebrief.progress import Progress
 from citebrief.read import SourceFile
 from citebrief.store.directory import is_index
 from citebrief.store.manifest import Settings, read_manifest
 from citebrief.store.settings import updated
 from citebrief.store.sources import survey
+from citebrief.web.catalogue import Catalogue
 from citebrief.web.subprocess_call import call_in_subprocess
-
-if TYPE_CHECKING:
-    from citebrief.organize import Cluster
 
 # The folder is listed again and again, since network drives and some containers send no notice of a change.
 SHORTEST_PAUSE = 0.5  # seconds
@@ -46,17 +45,26 @@ class Edition:
     number: int
     index: Index
     files: Mapping[str, SourceFile]
-    _themes: dict[int | None, list["Cluster"]] = field(default_factory=dict)
     _organizing: threading.Lock = field(default_factory=threading.Lock)
 
-    def themes(self, k: int | None = None) -> list["Cluster"]:
+    @cached_property
+    def fingerprint(self) -> str:
+        """Unlike the number, it means the same after a restart."""
+        return hashlib.sha256(ascii(self.index.searcher.snapshot.manifest).encode()).hexdigest()[:16]
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.index.searcher)
+
+    def themes(self, k: int | None = None, fresh: bool = False) -> KeptThemes:
+        """Those for a `k` are kept only if they are `fresh`. Otherwise they have no key."""
         with self._organizing:
-            if k not in self._themes:
-                self._themes[k] = self.index.cluster(k)
-            return self._themes[k]
+            if k and not fresh:
+                return KeptThemes("", self.index.cluster(k))
+            return kept_themes(self.index.directory, self.index.searcher, k, fresh)
 
     def map(self) -> str:
-        themes = self.themes()
+        themes = self.themes().themes
         with self._organizing:
             return self.index.map(themes)
 

@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +11,16 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import Prefix
+
 from citebrief.documents import Document
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress
 from citebrief.read import SourceFile, limits
 
-WIDTH, TALLEST = 1400, 4000  # pixels
+WIDTH = 1400  # pixels
+TALLEST = 3  # widths
+SURROUNDINGS = 60  # characters on each side that tell a quotation from the same words elsewhere
 SECONDS = 15
 SHORTEST_MATCH = 12  # letters, where a quotation is found only in pieces
 CHANGED = "The file has changed since it was indexed."
@@ -29,6 +34,7 @@ class Highlight:
     top: float
     width: float
     height: float
+    span: int  # which of those that were asked for, from 0
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,9 @@ class RenderedPage:
 class Quotation:
     letters: str
     earlier: int  # how often the page says the same before it
+    span: int = 0
+    before: str = ""
+    after: str = ""
 
 
 def letters(text: str) -> str:
@@ -58,17 +67,17 @@ def quotations(document: Document, page: int, spans: Sequence[tuple[int, int]]) 
     found, before = [], ""
     for place, place_end in zip(document.places, ends, strict=False):
         if place.page == page:
-            for start, end in spans:
-                start = max(start, place.start)
-                if quoted := letters(document.text[start : min(end, place_end)]):
-                    found.append(
-                        Quotation(quoted, (before + letters(document.text[place.start : start])).count(quoted))
-                    )
+            for number, (start, end) in enumerate(spans):
+                start, end = max(start, place.start), min(end, place_end)
+                if quoted := letters(document.text[start:end]):
+                    above = before + letters(document.text[place.start : start])
+                    after = letters(document.text[end : end + SURROUNDINGS])
+                    found.append(Quotation(quoted, above.count(quoted), number, above[-SURROUNDINGS:], after))
             before += letters(document.text[place.start : place_end])
     return found
 
 
-def render(file: SourceFile, number: int, quoted: Sequence[Quotation], _: Progress) -> RenderedPage:
+def render(file: SourceFile, number: int, quoted: Sequence[Quotation], _: Progress, width: int = WIDTH) -> RenderedPage:
     import pypdfium2 as pdfium
 
     limits.cap_memory(limits.MEMORY_BYTES)
@@ -83,7 +92,7 @@ def render(file: SourceFile, number: int, quoted: Sequence[Quotation], _: Progre
             if number > len(pdf):
                 raise CitebriefError(f"The file ends at page {len(pdf)}.")
             page = pdf[number - 1]
-            bitmap = page.render(scale=min(WIDTH / page.get_width(), TALLEST / page.get_height()))
+            bitmap = page.render(scale=width * min(1 / page.get_width(), TALLEST / page.get_height()))
             boxes = list(_boxes(page, bitmap, quoted))
         except pdfium.PdfiumError as error:
             raise CitebriefError(f"Page {number} cannot be drawn: {error}") from error
@@ -109,14 +118,16 @@ def _boxes(page: Any, bitmap: Any, quoted: Sequence[Quotation]) -> Iterator[High
                     sorted, zip(converter.to_bitmap(left, top), converter.to_bitmap(right, bottom), strict=True)
                 )
                 width, height = bitmap.width, bitmap.height
-                yield Highlight(xs[0] / width, ys[0] / height, (xs[1] - xs[0]) / width, (ys[1] - ys[0]) / height)
+                size = (xs[1] - xs[0]) / width, (ys[1] - ys[0]) / height
+                yield Highlight(xs[0] / width, ys[0] / height, *size, quotation.span)
 
 
 def _find(quotation: Quotation, text: str) -> list[tuple[int, int]]:
     wanted = quotation.letters
-    if (start := text.find(wanted)) >= 0:
-        for _ in range(quotation.earlier):
-            start = max(start, text.find(wanted, start + len(wanted)))
+    if starts := [found.start() for found in re.finditer(f"(?={re.escape(wanted)})", text)]:
+        # Counting is not enough: the page also holds its running header, which the document's text does not.
+        counted = starts[min(quotation.earlier, len(starts) - 1)]
+        start = max(starts, key=lambda start: (_fit(quotation, text, start), start == counted))
         return [(start, start + len(wanted))]
     # The page draws it out of reading order, or around a footnote mark.
     matcher, found, left = SequenceMatcher(None, wanted, text, autojunk=False), [], [(0, len(wanted))]
@@ -127,6 +138,13 @@ def _find(quotation: Quotation, text: str) -> list[tuple[int, int]]:
             found.append((match.b, match.b + match.size))
             left += [(low, match.a), (match.a + match.size, high)]
     return found if 2 * sum(end - start for start, end in found) >= len(wanted) else []
+
+
+def _fit(quotation: Quotation, text: str, start: int) -> int:
+    """How many letters on both sides of this place are those around the quotation."""
+    end = start + len(quotation.letters)
+    sides = [(quotation.before[::-1], text[:start][::-1]), (quotation.after, text[end:])]
+    return sum(Prefix.similarity(*side) for side in sides)
 
 
 def _lines(characters: Sequence[Sequence[float]]) -> list[Sequence[float]]:

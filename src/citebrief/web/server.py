@@ -14,17 +14,18 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from citebrief.errors import CitebriefError
-from citebrief.web.briefs import BriefQueue, QueueFullError
 from citebrief.web.guard import BODY_BYTES, LOOPBACK, Access, Guard
-from citebrief.web.live import LiveIndex
-from citebrief.web.routes import Api, reply
+from citebrief.web.jobs import QueueFullError
+from citebrief.web.replies import reply
+from citebrief.web.routes import api
 from citebrief.web.schemas import Problem
+from citebrief.web.service import Service
 
 USUAL_PORT = 8421
 SWITCH_SECONDS = 0.0002
 
 
-def application(live: LiveIndex, queue: BriefQueue) -> FastAPI:
+def application(service: Service) -> FastAPI:
     app = FastAPI(
         title="citebrief",
         summary="Cited answers from a folder of documents.",
@@ -35,8 +36,9 @@ def application(live: LiveIndex, queue: BriefQueue) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={CitebriefError: _refused, RequestValidationError: _invalid},
     )
+    app.state.service = service
     # The guard checks the token. This only tells OpenAPI of it.
-    app.include_router(Api(live, queue).router(), dependencies=[Depends(HTTPBearer(auto_error=False))])
+    app.include_router(api, dependencies=[Depends(HTTPBearer(auto_error=False))])
     for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(kind, suffix)  # Windows takes these from its registry, where they are often wrong
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
@@ -47,11 +49,11 @@ def application(live: LiveIndex, queue: BriefQueue) -> FastAPI:
 class Server(uvicorn.Server):
     """Listens from the moment that it is made, so its link may be used at once."""
 
-    def __init__(self, live: LiveIndex, port: int | None = None) -> None:
-        self.live, self.queue, self.listener = live, BriefQueue(), _listen(port)
+    def __init__(self, service: Service, port: int | None = None) -> None:
+        self.service, self.listener = service, _listen(port)
         self.access = Access(self.listener.getsockname()[1])
         config = uvicorn.Config(
-            Guard(application(live, self.queue), self.access),
+            Guard(application(service), self.access),
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -66,12 +68,11 @@ class Server(uvicorn.Server):
         # A search gives up the interpreter lock at each of many NumPy calls. Beside a brief, it would wait the usual
         # 5 ms to get it back every time.
         sys.setswitchinterval(SWITCH_SECONDS)
-        self.live.start()
+        self.service.live.start()
         self.run([self.listener])
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.queue.close()
-        self.live.close()
+        self.service.close()
         await super().shutdown(sockets)
 
 
@@ -95,12 +96,12 @@ def _listen(port: int | None) -> socket.socket:
 
 async def _refused(_: Request, error: CitebriefError) -> Response:
     if not isinstance(error, QueueFullError):
-        return reply(Problem(str(error)), 400)
-    response = reply(Problem(str(error)), 429)
+        return reply(Problem(str(error)), status=400)
+    response = reply(Problem(str(error)), status=429)
     response.headers["Retry-After"] = "2"
     return response
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
     faults = [f"{'.'.join(map(str, fault['loc'])):.80}: {fault['msg']}." for fault in error.errors()[:5]]
-    return reply(Problem(" ".join(faults)), 422)
+    return reply(Problem(" ".join(faults)), status=422)

@@ -1,46 +1,63 @@
-// A brief, sentence by sentence.
+// A conversation: the newest brief as it is written, and the earlier ones below it.
 
 import { events } from "./api.js";
-import { announce, button, counted, download, empty, failure, fill, h, notice, stepText, working } from "./dom.js";
-import { again, filterOf, link, remember } from "./route.js";
-import { opener, passage } from "./source.js";
+import { append, ending, passages } from "./brief.js";
+import { announce, button, counted, empty, failure, fill, h, notice, stepText, working } from "./dom.js";
+import { watchForChanges } from "./folder.js";
+import { again, filterFields, filterOf, link } from "./route.js";
 
-export async function showAsk(view, state, signal) {
+const MOST_KEPT = 100;
+const kept = []; // finished briefs, so that Back and the next question show them without writing them again
+
+export async function showAsk(view, state, signal, afresh) {
   if (!state.q && !state.summary) return fill(view, welcome(state));
-  const [text, sources, ending] = [h("div.brief", { dir: "auto" }), h("ol.sources"), h("div")];
-  fill(view, h(`h2.${state.q ? "unseen" : "heading"}`, {}, state.q ? "Answer" : "Summary"), text, ending);
-  const stop = new AbortController();
-  const activity = h("div", {}, working("Starting…"));
-  fill(ending, h("div.row", {}, activity, button("Stop", () => stop.abort())));
-  const [kept, numbered] = [[], new Map()];
-  try {
-    // Back shows the brief as it was, without writing it again.
-    for await (const event of history.state?.events ?? written(state, AbortSignal.any([signal, stop.signal]))) {
-      signal.throwIfAborted();
-      if (event.event === "queued") fill(activity, working(`Waiting behind ${counted(event.ahead, "question")}…`));
-      else if (event.event === "progress") fill(activity, working(stepText(event)));
-      else kept.push(event);
-      if (event.event === "sentence") {
-        text.append(sentence(event), " ");
-        for (const source of event.sources) numbered.set(source.number, source);
-      }
-    }
-  } catch (error) {
-    if (stop.signal.aborted) return fill(ending, notice("Stopped", button("Ask again", again, "plain")));
-    if (!kept.length) throw error;
-    return fill(ending, failure(error, again));
-  }
-  remember({ events: kept });
-  const { brief } = kept.at(-1);
-  fill(sources, [...numbered.values()].map(sourceEntry));
-  fill(ending, brief.answered ? answer(brief, sources, state) : refusal(brief, state));
+  const [text, rest] = [h("div.brief"), h("div")];
+  const restart = h("a.chip", { href: link(filterOf(state)) }, "New conversation");
+  const title = h("div.row.apart", {}, h("h2.question", { dir: "auto" }, state.q || "Summary"), restart);
+  fill(view, h("section.turn", {}, title, text, rest), earlierTurns(state));
+  const known = afresh ? null : kept.findLast((turn) => link(turn.state) === link(state));
+  for (const event of known?.events ?? []) if (event.sentence) append(text, event);
+  const received = known?.events ?? (await write(state, text, rest, signal));
+  if (!received) return;
+  if (!known) kept.splice(0, kept.push({ state, events: received }) - MOST_KEPT);
+  const { brief, fingerprint } = received.at(-1);
+  watchForChanges(fingerprint);
+  fill(rest, ending(received, state));
   announce(brief.answered ? `The brief is ready: ${counted(brief.sentences.length, "sentence")}.` : brief.notes.join(" "));
 }
 
-function written(state, signal) {
-  const { path, where, ...filter } = filterOf(state);
-  const body = { ...filter, path: path && [path], where: where && [where], words: state.words };
-  return events(state.q ? "ask" : "summarize", { ...body, question: state.q || undefined, extractive: !!state.extractive }, signal);
+/** Show each sentence as it arrives. Returns the events, unless the brief was stopped or failed. */
+async function write(state, text, rest, signal) {
+  const [stop, received] = [new AbortController(), []];
+  const [activity, evidence] = [h("div", {}, working("Starting…")), h("div.evidence")];
+  fill(rest, h("div.row", {}, activity, button("Stop", () => stop.abort())), evidence);
+  const asked = state.q && { question: state.q, earlier: state.earlier };
+  const body = { ...filterFields(state), ...asked, words: state.words, extractive: !!state.extractive };
+  try {
+    for await (const event of events(state.q ? "ask" : "summarize", body, AbortSignal.any([signal, stop.signal]))) {
+      signal.throwIfAborted();
+      if (event.event === "queued") fill(activity, working(`Waiting behind ${counted(event.ahead, "question")}…`));
+      else if (event.event === "progress") fill(activity, working(stepText(event)));
+      else if (event.event === "evidence") fill(evidence, h("h3.heading", {}, "Found so far"), passages(event.citations));
+      else received.push(event);
+      if (event.sentence) append(text, event);
+    }
+    return received;
+  } catch (error) {
+    if (error.status === 401 || signal.aborted) throw error;
+    fill(rest, stop.signal.aborted ? notice("Stopped", button("Ask again", again, "plain")) : failure(error, again));
+  }
+}
+
+function earlierTurns(state) {
+  const turn = (q, n) => {
+    const known = kept.findLast((turn) => turn.state.q === q && (n === 0 || turn.state.earlier.at(-1) === state.earlier[n - 1]));
+    const text = h("div.brief");
+    for (const event of known?.events ?? []) if (event.sentence) append(text, event);
+    const askAgain = h("a", { href: link({ ...state, q, earlier: state.earlier.slice(0, n) }) }, "Ask this again");
+    return h("section.turn", {}, h("h2.question", { dir: "auto" }, q), known ? [text, ending(known.events, known.state)] : askAgain);
+  };
+  return state.earlier.map(turn).reverse();
 }
 
 const welcome = (state) =>
@@ -49,51 +66,3 @@ const welcome = (state) =>
     "Ask in your own words. Every sentence of the brief cites its source, and one click shows it. If the documents hold no answer, you are told so.",
     h("a", { href: link({ ...state, summary: 1 }) }, "Or summarise the documents"),
   );
-
-function sentence({ sentence: { text, language, citations }, marks }) {
-  const words = h("span", { lang: language }, text);
-  const tag = language !== "en" && h("span.language", {}, language);
-  // The word joiner keeps a mark on the line of its sentence.
-  return opener(h("span.sentence", {}, tag, words, marks.map((n) => ["\u2060", h("span.mark", {}, String(n))])), citations);
-}
-
-const sourceEntry = ({ number, name, citations }) =>
-  h("li", {}, opener(h("div", {}, h("span.mark", {}, String(number)), h("bdi", {}, name)), citations));
-
-function answer(brief, sources, state) {
-  const cited = new Set(brief.sentences.flatMap(({ citations }) => citations.map((citation) => citation.doc_id)));
-  const copy = button("Copy", async () => {
-    const result = await navigator.clipboard.writeText(plainText(brief, sources)).then(() => "Copied", () => "Not allowed");
-    announce(result);
-    fill(copy, result);
-    setTimeout(() => fill(copy, "Copy"), 2000);
-  });
-  const name = (state.q || "summary").replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "") || "brief";
-  const save = button("Download", () => download(`${name}.md`, brief.markdown_with_quotes, "text/markdown"));
-  const skipped = brief.skipped_files ? `; ${counted(brief.skipped_files, "file")} skipped` : "";
-  const drew = `Drew on ${cited.size.toLocaleString("en")} of ${counted(brief.documents_searched, "document")}${skipped}`;
-  return [
-    brief.notes.map((note) => notice("", h("p", {}, note))),
-    h("div.row.ruled", {}, h("h2.heading", {}, "Sources"), h("span.muted", {}, drew), copy, save),
-    sources,
-  ];
-}
-
-/** What is on the screen, to paste into a mail or a document. */
-function plainText(brief, sources) {
-  const text = [...document.querySelectorAll(".sentence")].map((element) => {
-    const marks = [...element.querySelectorAll(".mark")].map((mark) => `[${mark.textContent}]`);
-    return `${element.querySelector("[lang]").textContent} ${marks.join("")}`;
-  });
-  const names = [...sources.querySelectorAll("bdi")].map((name, n) => `[${n + 1}] ${name.textContent}`);
-  return [text.join(" "), ...brief.notes, names.join("\n")].join("\n\n");
-}
-
-function refusal(brief, state) {
-  const search = state.q && h("a", { href: link({ view: "search", q: state.q, ...filterOf(state) }) }, "Search for these words");
-  return [
-    notice("No answer", brief.notes.map((note) => h("p", {}, note)), search),
-    brief.nearest.length > 0 && h("h2.heading", {}, "The nearest passages"),
-    h("ul.passages", {}, brief.nearest.map((citation) => passage(citation, h("p.clipped", { dir: "auto" }, citation.quote)))),
-  ];
-}

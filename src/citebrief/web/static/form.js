@@ -7,38 +7,55 @@ import { FILTER, go, link, route } from "./route.js";
 const form = $("#form");
 const fields = form.elements;
 const NAMES = { path: "In", where: "With", since: "Since", until: "Until", language: "Language", theme: "Theme" };
+const WORDING = new Map([
+  ["ask", { action: "Ask", label: "Question", hint: "Ask a question about your documents" }],
+  ["search", { action: "Search", label: "Search terms", hint: "Search your documents" }],
+  ["documents", { action: "List", label: "Name", hint: "Words in a file's name or title" }],
+]);
+const LENGTHS = [50, 100, 150, 250, 400, 600, 1000];
+const MOST_EARLIER = 10;
+const drafts = new Map(); // of each view: the text that is typed and not yet sent, and the query that it replaces
+
+export const hasForm = (view) => WORDING.has(view);
 
 export function focusQuery() {
-  if (!form.hidden) fields.q.select();
+  if (form.hidden) return;
+  fields.q.focus();
+  if (!drafts.has(route().view)) fields.q.select();
 }
 
 export function showForm(state) {
-  const asking = state.view === "ask";
-  form.hidden = !asking && state.view !== "search";
-  fill($("#submit"), asking ? "Ask" : "Search");
-  fields.q.ariaLabel = asking ? "Question" : "Search terms";
-  fields.q.placeholder = asking ? "Ask a question about your documents" : "Search your documents";
+  form.hidden = !hasForm(state.view);
+  if (form.hidden) return;
+  const { action, label, hint } = WORDING.get(state.view);
+  fill($("#submit"), action);
+  Object.assign(fields.q, { ariaLabel: label, placeholder: hint, value: textFor(state) });
   if (state.language) offerLanguages([state.language]);
-  for (const name of ["q", ...FILTER]) if (fields[name]) fields[name].value = state[name] ?? "";
-  if (asking) {
-    fields.words.value = state.words ?? fields.words.defaultValue;
+  for (const name of FILTER) if (fields[name]) fields[name].value = state[name] ?? "";
+  if (state.view === "ask") {
+    offerLengths(state.words);
     fields.extractive.checked = Boolean(state.extractive);
   }
-  showLength();
-  fill($("#conditions"), FILTER.filter((key) => state[key]).map((key) => condition(state, key)));
+  fill($("#conditions"), Object.keys(NAMES).filter((key) => state[key]).map((key) => condition(state, key)));
+}
+
+function textFor({ view, q }) {
+  if (q && drafts.get(view)?.replaces !== q) drafts.delete(view);
+  const carried = view === "search" ? drafts.get("ask")?.text : null;
+  return drafts.get(view)?.text ?? q ?? carried ?? "";
 }
 
 function condition(state, key) {
   const text = h("bdi", {}, `${NAMES[key]} ${state[key]}`);
-  if (key === "theme") nameTheme(text, state.theme);
-  const href = link({ ...state, [key]: "" });
+  if (key === "theme") nameTheme(text, state);
+  const href = link({ ...state, [key]: "", ...(key === "theme" && { themes_key: "" }) });
   return h("a.chip.set", { href }, text, h("span", { role: "img", "aria-label": "remove this condition" }, "×"));
 }
 
-/** As documents change, a number may come to mean another theme. Its label shows which. */
-async function nameTheme(text, number) {
-  const { themes } = await get("themes").catch(() => ({ themes: [] })); // the view reports any failure
-  text.append(...themes.filter((theme) => theme.number === Number(number)).map((theme) => `: ${theme.label}`));
+async function nameTheme(text, state) {
+  const { themes = [], key } = await get("themes").catch(() => ({})); // the view reports any failure
+  const theme = (state.themes_key ?? key) === key && themes.find(({ number }) => number === Number(state.theme));
+  if (key) text.append(theme ? `: ${theme.label}` : ", which is gone");
 }
 
 export function offerLanguages(codes) {
@@ -48,11 +65,16 @@ export function offerLanguages(codes) {
   fields.language.append(...fresh.map((code) => new Option(names.of(code), code)));
 }
 
-function showLength() {
-  fields.words.ariaValueText = $("#words").textContent = `${fields.words.value} words`;
+function offerLengths(chosen = "") {
+  const lengths = [...new Set([...LENGTHS, Number(chosen) || LENGTHS[0]])].sort((a, b) => a - b);
+  fill(fields.words, fields.words.options[0], lengths.map((words) => new Option(`${words} words`, words)));
+  fields.words.value = Number(chosen) || "";
 }
 
-fields.words.addEventListener("input", showLength);
+fields.q.addEventListener("input", () => {
+  const { view, q } = route();
+  drafts.set(view, { text: fields.q.value, replaces: q });
+});
 
 $("#filter-toggle").addEventListener("click", (event) => {
   $("#filter").hidden = !$("#filter").hidden;
@@ -61,9 +83,15 @@ $("#filter-toggle").addEventListener("click", (event) => {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const { view, theme, summary } = route();
-  const state = { view, theme, ...Object.fromEntries([...new FormData(form)].map(([key, text]) => [key, text.trim()])) };
-  if (view !== "ask") state.extractive = "";
-  if (view !== "ask" || state.words === fields.words.defaultValue) state.words = "";
-  go(link({ ...state, summary: !state.q && summary }));
+  const { view, theme, themes_key, summary, q, earlier } = route();
+  const { words, extractive, ...typed } = Object.fromEntries([...new FormData(form)].map(([key, text]) => [key, text.trim()]));
+  const state = { view, theme, themes_key, ...typed };
+  if (view === "ask") {
+    // The same question again, as with another length, takes the place of its last answer.
+    const before = q && q !== typed.q ? [...earlier, q] : earlier;
+    Object.assign(state, { words, extractive, summary: !typed.q && summary, earlier: typed.q && before.slice(-MOST_EARLIER) });
+  }
+  drafts.delete(view);
+  go(link(state), true);
+  if (view === "ask") focusQuery(); // so that typing starts the next question
 });

@@ -1,5 +1,6 @@
-import { token } from "../api.js";
+import { signedIn, token } from "../api.js";
 
+await signedIn;
 const docs = SwaggerUIBundle({
   url: "/openapi.json",
   dom_id: "#docs",
