@@ -39,6 +39,7 @@ _OVERVIEW = re.compile(
         | \b(?:main|key)\ (?:points|ideas|topics|themes|takeaways)\b""",
     re.I | re.X,
 )
+_REQUEST = re.compile(r"(?i)\bhow (?:many|much)\b|\(s\)|\b(?:please|explain|describe)\b|^(?:identify|list|name)\b")
 _EXPLAIN = re.compile(r"^(?:briefly )?(?:describe|explain)\b", re.I)
 _EXAMPLE = re.compile(
     r"(?:\b(?:and|please) )?\b(?:(?:show|give|include|provide)(?: me)?|with) (?:an? |some )?examples?\b(?: of\b|\W*$)",
@@ -57,7 +58,7 @@ _EXHAUSTIVE = re.compile(
 _FIGURE = re.compile(
     r"\b(?:how (?:many|much|long|old|far|often|big|soon)|^when|what (?:year|date|time|percent\w*)"
     r"|what\W+(?:\w+\W+){0,6}"
-    r"(?:period|limit|cap|cost|price|fee|rate|amount|deadline|size|length|number|maximum|minimum))\b",
+    r"(?:period|limit|cap|cost|price|fee|rate|amount|deadline|size|length|number|maximum|minimum|range|value))\b",
     re.I,
 )
 _OUTCOME = re.compile(r"\b(?:decid|decision|agree|settle|resolv|conclu|outcome|vote|final|chosen|chose)", re.I)
@@ -79,7 +80,7 @@ class Question:
     def subject(self) -> str:
         """The words to search for: none is left of "What is the plot of the story?"."""
         text = _ASPECT.sub(" ", _THE_TEXT.sub(" ", self.text)) if self.is_about_the_text else self.text
-        return " ".join(re.sub(r"(?i)\bhow (?:many|much)\b|\(s\)", " ", text).split())
+        return " ".join(_REQUEST.sub(" ", text).split())
 
     @cached_property
     def terms(self) -> list[str]:
@@ -97,7 +98,7 @@ class Question:
     @property
     def is_broad(self) -> bool:
         """No one passage need answer it: it asks for an overview, or for a length and no single fact."""
-        is_fact = self.wants_figure or bool(re.match(rf"(?i)(?:when|where|{_AUXILIARY})", self.text))
+        is_fact = self.wants_figure or self.is_yes_or_no or bool(re.match("(?i)when|where", self.text))
         return self.is_overview or self.is_about_the_text or (bool(self.words) and not is_fact)
 
     @property
@@ -107,6 +108,14 @@ class Question:
     @property
     def wants_figure(self) -> bool:
         return bool(_FIGURE.search(self.text))
+
+    @property
+    def wants_reason(self) -> bool:
+        return bool(re.search(r"(?i)\bwhy\b|\breasons?\b", self.text))
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return bool(re.match(f"(?i){_AUXILIARY}", self.text))
 
     @property
     def wants_outcome(self) -> bool:

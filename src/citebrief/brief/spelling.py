@@ -22,7 +22,7 @@ _WORD = re.compile(rf"(?<![\w./-])[A-Za-z][a-z]{{{SHORTEST - 1},{LONGEST}}}(?![\
 def corrected(question: Question, searcher: Searcher) -> Question:
     if searcher.query_language(question.text) != "en":
         return question
-    unknown = {concept.word for concept in searcher.equivalents(question.subject, "en") if not concept.weight}
+    unknown = {concept.word for concept in searcher.equivalents(question.subject, "en") if not concept.stems}
     corrections: dict[str, str] = {}
     for found in _WORD.finditer(question.text):
         word = found[0].lower()

@@ -63,7 +63,7 @@ class Finder:
             support = refusal.support(some, next(iter(scores)), ranker, missing, reach)
             if support > finding.support:
                 finding = replace(finding, scores=scores, support=support)
-            if refusal.is_enough(support, question, missing, matcher.language):
+            if refusal.is_enough(support, question) and not refusal.lacks_its_subject(question, missing, self.searcher):
                 return self._rescored(replace(finding, is_answered=True))
         return finding
 

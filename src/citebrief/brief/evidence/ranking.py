@@ -4,19 +4,18 @@ Scores are the cross-encoder's logits. It knows only English, so the share of th
 elsewhere, on the same scale.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from citebrief.brief.evidence.contradictions import figures_in
+from citebrief.brief.evidence.answer_signals import answer_signals
 from citebrief.brief.evidence.matching import Matcher
 from citebrief.brief.evidence.retrieval import Retrieved
-from citebrief.brief.evidence.sentences import SourceSentence, word_count
+from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.question import Question
-from citebrief.read.wrapping import ends_sentence
 from citebrief.text import terms
 
 CrossEncoder = Callable[[str, Sequence[str]], NDArray[np.float32]]
@@ -24,9 +23,8 @@ UNRELATED, PERFECT = -11.0, 9.0
 BEST_PASSAGES, PASSAGE_MARGIN, MOST_SENTENCES = 5, 4.0, 40
 PASSAGE_COVERAGE = 2.0
 RETRIEVAL = 1.0
-PASSAGE_SHARE = 0.5  # of a sentence's score
-SENTENCE_COVERAGE = 1.0
-FIGURE, FRAGMENT, QUOTED, EXAMPLE, ECHO = 1.0, -1.5, -3.0, 2.0, -2.0
+QUOTED, EXAMPLE = -3.0, 2.0
+WEIGHTS = {"passage": 0.5, "sentence": 0.5, "words": 1.0, "figure": 1.0, "fragment": -1.5, "echo": -2.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +70,17 @@ class Ranker:
             if len(homes) < MOST_SENTENCES:
                 homes = {s: entry for s in entry.retrieved.sentences if s.block.kind != "heading"} | homes
         homes = homes or dict.fromkeys(best[0].retrieved.sentences, best[0])
-        scores = {
-            sentence: PASSAGE_SHARE * homes[sentence].score + (1 - PASSAGE_SHARE) * logit + self._form(sentence)
-            for sentence, logit in zip(homes, self.logits(list(homes)), strict=True)
-        }
-        return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0].start)))
+        scores = [sum(WEIGHTS.get(name, 0) * value for name, value in found.items()) for found in self.signals(homes)]
+        return dict(sorted(zip(homes, scores, strict=True), key=lambda item: (-item[1], item[0].start)))
+
+    def signals(self, homes: Mapping[SourceSentence, Ranked]) -> list[dict[str, float]]:
+        sentences = list(homes)
+        return [
+            {"passage": homes[s].score, "sentence": logit, "words": self.coverage([s], with_context=False), **others}
+            for s, logit, others in zip(
+                sentences, self.logits(sentences), answer_signals(sentences, self.question), strict=True
+            )
+        ]
 
     def logits(self, sentences: Sequence[SourceSentence]) -> list[float]:
         texts = [_in_context(sentence) if sentence.language == "en" else None for sentence in sentences]
@@ -94,18 +98,6 @@ class Ranker:
         above = self._context_terms(last.context, last.indexed_as) if with_context else ()
         return self.matcher.coverage(stems.union(above), last.indexed_as)
 
-    def _form(self, sentence: SourceSentence) -> float:
-        """What the cross-encoder misses: it likes a sentence that says the question again, and answers nothing."""
-        text, question = sentence.text, self.question
-        news = set(sentence.terms).difference(question.terms)
-        is_fragment = sentence.block.kind == "paragraph" and not ends_sentence(text) and word_count(text) < 8
-        return (
-            SENTENCE_COVERAGE * self.coverage([sentence], with_context=False)
-            + FIGURE * (question.wants_figure and has_figure(sentence))
-            + FRAGMENT * is_fragment
-            + ECHO * (text.endswith(("?", "？")) or (len(news) < 2 and sentence.is_prose and not has_figure(sentence)))
-        )
-
     def _judge(self, texts: Sequence[str]) -> bool:
         """Have the cross-encoder read the texts that it has not. False if there is none to ask."""
         unread = [text for text in dict.fromkeys(texts) if text not in self._logits]
@@ -114,16 +106,12 @@ class Ranker:
         return self._cross_encoder is not None
 
 
-def has_figure(sentence: SourceSentence) -> bool:
-    return bool(figures_in(sentence.text))
-
-
 def _as_logit(coverage: float) -> float:
     return UNRELATED + (PERFECT - UNRELATED) * coverage
 
 
 def _in_context(sentence: SourceSentence) -> str:
-    before = sentence.antecedent
+    before = dict.fromkeys(filter(None, [sentence.defined_term, sentence.antecedent]))
     return " ".join(
-        filter(None, [sentence.context and f"{sentence.context}.", before.text if before else "", sentence.attributed])
+        [f"{sentence.context}."] * bool(sentence.context) + [s.text for s in before] + [sentence.attributed]
     )

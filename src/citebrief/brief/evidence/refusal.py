@@ -4,13 +4,17 @@ import math
 import re
 from collections.abc import Sequence
 
-from citebrief.brief.evidence.names import has_capital, is_identifier, terms_of_word
-from citebrief.brief.evidence.ranking import Ranked, Ranker, has_figure
+import numpy as np
+
+from citebrief.brief.evidence.contradictions import figures_in
+from citebrief.brief.evidence.names import has_capital, is_identifier, names_in, terms_of_word
+from citebrief.brief.evidence.ranking import Ranked, Ranker
 from citebrief.brief.evidence.scope import Reach
 from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.question import Question
 from citebrief.read.english import english_words
 from citebrief.search import Searcher
+from citebrief.text import terms
 from citebrief.text.context import file_name
 
 LEAST_SUPPORT = 0.0
@@ -31,16 +35,30 @@ def missing_words(question: Question, searcher: Searcher, reach: Reach) -> list[
     return [word for word in words if (file_name(word[0]) or word[0]).lower() in missing]
 
 
-def is_absent_subject(word: re.Match[str], language: str) -> bool:
-    """A name or a term of art. However well the text about one bridge fits, it says nothing about another."""
-    text = word[0]
-    if is_identifier(text) or file_name(text):
+def lacks_its_subject(question: Question, missing: Sequence[re.Match[str]], searcher: Searcher) -> bool:
+    """However well the text about one bridge fits, it says nothing about another."""
+    language = searcher.query_language(question.text)
+    names = {word for name in names_in(question, searcher) for word in name.text.split()} if missing else set()
+    for word in missing:
+        # In "Is the lease under French law?", the name is no subject but a guess at the answer.
+        is_guess = question.is_yes_or_no and len(terms([word.string[: word.start()]])[0]) > 1 and has_capital(word)
+        if not is_guess and _is_subject(word[0], word[0] in names, language, searcher):
+            return True
+    return False
+
+
+def _is_subject(word: str, is_name: bool, language: str, searcher: Searcher) -> bool:
+    """A name, an identifier, or a term of art that is nowhere in the collection."""
+    if parts := re.fullmatch(
+        r"([A-Za-z]{3,})(\d+)|[A-Z]+((?:19|20)\d\d)", word
+    ):  # "IFRS 9" and "FY 2019" with no space
+        return not all(len(terms_of_word(part.lower(), searcher)) for part in parts.groups() if part)
+    if is_identifier(word) or file_name(word):
         return True
-    if text.isupper() and len(text) < 5:  # the documents may spell it out
+    if word.isupper() and len(word) < 5:  # the documents may spell it out
         return False
-    if language != "de" and has_capital(word):  # German gives every noun a capital
-        return True
-    return language == "en" and text.isalpha() and len(text) > 3 and text.lower() not in english_words()
+    is_rare = language == "en" and word.isalpha() and len(word) > 3 and word.lower() not in english_words()
+    return is_name or (is_rare and not len(terms_of_word(word.lower(), searcher)))
 
 
 def features(
@@ -55,12 +73,19 @@ def features(
         "size": math.log(max(int(reach.passages.sum()), 1)),
         "missing": len(missing),
         "rarity": max((20 - math.log(english_words().get(w[0].lower(), 50)) for w in missing), default=0),
-        "absent": any(is_absent_subject(w, "en") for w in missing),
+        "gap": ranked[0].logit - float(np.median([entry.logit for entry in ranked[1:8]] or [-10])),
+        "third": sorted([-11, -11, *(entry.logit for entry in ranked)])[-3],
+        "plain": sum(map(bool, ranker.matcher.concepts("en")))
+        and len(
+            set(ranker.question.terms) & {t for s in ranked[0].retrieved.sentences for t in s.terms}
+            | set(ranker.question.terms) & set(terms([best.context])[0])
+        )
+        / max(1, len(ranker.question.terms)),
         "named": bool(reach.names),
         "speech": best.block.kind == "turn",
         "row": best.block.kind == "row",
         "terms": len(ranker.question.terms),
-        "nofigure": ranker.question.wants_figure and not has_figure(best),
+        "nofigure": ranker.question.wants_figure and not figures_in(best.text),
     }
 
 
@@ -74,9 +99,7 @@ def support(
     return 0.4 * found["passage"] + 3 * found["most"] - 1.5
 
 
-def is_enough(support: float, question: Question, missing: Sequence[re.Match[str]], language: str) -> bool:
-    if any(is_absent_subject(word, language) for word in missing):
-        return False
+def is_enough(support: float, question: Question) -> bool:
     return support >= (FOR_AN_OVERVIEW if question.is_broad else LEAST_SUPPORT)
 
 

@@ -13,9 +13,11 @@ from citebrief.store.snapshot import Snapshot
 from citebrief.text import terms
 from citebrief.text.context import file_name
 from citebrief.text.ragged import Array
+from citebrief.text.words import find_words
 
 FEW_FILES, FEW_SHARE = 8, 0.2  # a name that more files mention is the whole folder's subject
 MOST_EXAMINED = 300  # documents
+IS_THE_FILE = 3
 OPENING = 300  # characters, in which a contract names its parties
 
 
@@ -59,17 +61,33 @@ def narrowed(question: Question, searcher: Searcher, reach: Reach) -> Reach:
     if not found:
         return reach
     closest = max(closeness for *_, closeness, _ in found)
+    titled = _titled(question, searcher, reach, [name for name, *_ in found]) if closest < IS_THE_FILE else []
     if not closest:
         name, holders, _, _ = min(found, key=lambda entry: len(entry[1]))
-        return replace(reach.within(snapshot, holders), names=(name,))
+        return replace(reach.within(snapshot, [*holders, *titled]), names=() if titled else (name,))
     chosen = {name: bearers for name, _, closeness, bearers in found if closeness == closest}
-    passages = reach.within(snapshot, np.concatenate(list(chosen.values()))).passages
+    passages = reach.within(snapshot, [*np.concatenate(list(chosen.values())), *titled]).passages
     for name in (name for name in chosen if not name.is_file):
         mentions = [searcher.passage_bm25.holders(terms_of_word(word, searcher)) for word in name.words]
         shared = reduce(np.intersect1d, mentions)
         passages[shared] = reach.passages[shared]
     documents = np.logical_or.reduceat(passages, snapshot.document_passages[:-1])
-    return Reach(documents, passages, tuple(chosen))
+    return Reach(documents, passages, () if titled else tuple(chosen))
+
+
+def _titled(question: Question, searcher: Searcher, reach: Reach, names: Sequence[Name]) -> list[int]:
+    """The documents that the question's other words name: a rare one is much of a title, and of no other's."""
+    snapshot, named = searcher.snapshot, {word for name in names for word in name.words}
+    found = []
+    for word in find_words(question.subject):
+        holders = searcher.document_bm25.holders(terms_of_word(word.text, searcher))
+        if word.text not in named and 0 < len(holders := holders[reach.documents[holders]]) <= MOST_EXAMINED:
+            labels = terms([snapshot.title(n) or file_name(snapshot.doc_id(n)) for n in holders.tolist()])
+            own = set(terms([word.text])[0])
+            bearers = {n: set(label) for n, label in zip(holders.tolist(), labels, strict=True) if own & set(label)}
+            if len(bearers) == 1:
+                found += [n for n, label in bearers.items() if 2 * len(label & set(question.terms)) >= len(label)]
+    return found
 
 
 def documents_called(noun: str, searcher: Searcher, reach: Reach) -> list[int]:
@@ -109,7 +127,7 @@ def _is_rare(snapshot: Snapshot, holders: Array, reach: Reach) -> bool:
 
 
 def _bearers(name: Name, snapshot: Snapshot, holders: Array) -> tuple[int, Array]:
-    """How closely any document bears the name (3: it is that file, 2: by title, 1: in its opening), and all that do."""
+    """How closely any document bears the name (it is that file; 2, by title; 1, in its opening), and all that do."""
     numbers, wanted = holders[:MOST_EXAMINED].tolist(), set(terms([" ".join(name.words)])[0])
     ids = list(map(snapshot.doc_id, numbers))
     if name.is_file:
@@ -119,7 +137,7 @@ def _bearers(name: Name, snapshot: Snapshot, holders: Array) -> tuple[int, Array
             if name.text.casefold() in doc_id.casefold().replace("#", "/").split("/")
         ]
         if files:
-            return 3, np.array(files)
+            return IS_THE_FILE, np.array(files)
     labels = terms([f"{file_name(doc_id)} {snapshot.title(n)}" for n, doc_id in zip(numbers, ids, strict=True)])
     titled = np.array([wanted <= set(words) for words in labels])
     opened = np.array([wanted <= set(words) for words in terms([opening(snapshot, n) for n in numbers])])

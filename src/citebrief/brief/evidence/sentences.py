@@ -20,7 +20,10 @@ LONGEST_SENTENCE = 100  # words
 LONGEST_BLOCK = 20_000  # characters that are split into sentences at once
 _IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _CLAUSE = re.compile(r"\S(?:.{80,300}?[;；](?!\S)|.{0,240}(?<=\S)(?!\S)|\S{0,120})", re.DOTALL)
-_REFERENCE_MARK = re.compile(r" ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\](?=[\s.,;\[]|$)(?<![\w\]]\[\d\])")
+_TERM = re.compile(r"(?:\S+ ){0,7}\S+: ")
+_REFERENCE_MARK = re.compile(
+    r" ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\](?=[\s.,;\[]|$)(?<![\w\]]\[\d\])(?: (?=[.,;]))?"
+)
 
 
 def word_count(text: str) -> int:
@@ -82,6 +85,12 @@ class SourceSentence:
         """The sentence before, if this one cannot be understood without it."""
         before = self.previous if self.is_prose and self.language == "en" and needs_antecedent(self.text) else None
         return before if before and before.is_prose else None
+
+    @property
+    def defined_term(self) -> "SourceSentence | None":
+        """The opening of its item, if that names what the item is about: "port (integer): The TCP port ..."."""
+        first = self.siblings(self.number)[0]
+        return first if self.position and self.block.kind == "item" and _TERM.match(first.text) else None
 
     @property
     def previous(self) -> "SourceSentence | None":

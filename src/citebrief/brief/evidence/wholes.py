@@ -20,8 +20,10 @@ _STEP = re.compile(r"\d{1,2}[.)] ")
 def whole(sentence: SourceSentence, wants_steps: bool = False) -> list[Quote]:
     """In the document's order."""
     block, before = sentence.block, sentence.previous
-    if block.kind == "code" and not block.level:
-        return [*([Quote([before])] if before and before.is_prose else []), Quote([sentence])]
+    if _goes_on_from_code(sentence) and before:
+        return whole(before, wants_steps)
+    if block.kind == "code" and not _belongs_to_its_list(sentence, wants_steps):
+        return [*([Quote([before])] if before and before.is_prose else []), *_listing(sentence)]
     if _belongs_to_its_list(sentence, wants_steps):
         first = _list_start(sentence)
         lead = sentence.siblings(first - 1)[-1:]
@@ -39,6 +41,8 @@ def _with_what_precedes(sentence: SourceSentence) -> list[Quote]:
     chain = [sentence]
     while len(chain) <= (1 if sentence.block.kind == "turn" else LONGEST_CHAIN) and chain[0].antecedent:
         chain.insert(0, chain[0].antecedent)
+    if term := chain[0].defined_term:
+        chain.insert(0, term)
     return [Quote([s]) for s in chain]
 
 
@@ -49,13 +53,30 @@ def _announced(sentence: SourceSentence, wants_steps: bool) -> list[Quote]:
         return []
     kind, leads = following.block.kind, sentence.text.endswith((":", "："))
     if kind == "code" and sentence.is_prose and (leads or wants_steps or not ends_sentence(sentence.text)):
-        return [Quote([following])]
+        return _listing(following)
     is_inner = kind == "item" and following.block.level > sentence.block.level and not _CLAUSE.match(following.text)
     if is_inner and (_introduces(sentence) or (wants_steps and _STEP.match(following.text))):
         return _list(following, following.number)
     if kind == "row" and leads:
         return [Quote([row]) for row in table_of(following)]
     return [Quote([following])] if leads and sentence.is_prose else []
+
+
+def _listing(code: SourceSentence) -> list[Quote]:
+    """With the rest of a sentence that it interrupts."""
+    after = code.following
+    return [
+        Quote([code]),
+        *([Quote([after])] if after and _goes_on_from_code(after) and ends_sentence(after.text) else []),
+    ]
+
+
+def _goes_on_from_code(sentence: SourceSentence) -> bool:
+    before = sentence.previous
+    lead = before.previous if before and before.block.kind == "code" else None
+    return bool(
+        lead and lead.is_prose and not ends_sentence(lead.text) and sentence.is_prose and sentence.text[0].islower()
+    )
 
 
 def table_of(row: SourceSentence) -> list[SourceSentence]:
