@@ -6,6 +6,7 @@ from functools import cached_property
 
 from citebrief.brief.evidence.each import select_for_each
 from citebrief.brief.evidence.finding import Finder, Finding
+from citebrief.brief.evidence.minutes import minutes_of
 from citebrief.brief.evidence.overview import Candidate, candidates_from, fill, sentence_values
 from citebrief.brief.evidence.quotes import Quote
 from citebrief.brief.evidence.refusal import LEAST_SUPPORT
@@ -56,6 +57,8 @@ def plan_for(finding: Finding, finder: Finder) -> Plan | None:
         return Plan(finding, budget, selection)
     if question.is_summary:
         held = sum(word_count(s.text) for entry in finding.ranked for s in entry.retrieved.body)
+        if not finder.options.relevance and (minutes := minutes_of(finding, finder, budget)):
+            return Plan(finding, budget, Selection(minutes))
         budget = min(budget, max(SHORTEST_SUMMARY, int(SUMMARY_SHARE * held)))
     if finder.options.relevance:
         return Plan(finding, budget, selection, {s: score / SPAN for s, score in finding.scores.items()})

@@ -80,7 +80,7 @@ def _is_capitalised(word: str, searcher: Searcher) -> bool:
     if not len(holders) or not word.isascii():
         return False
     root = re.escape(stem_words([word.lower()], "en")[0].rstrip("i"))
-    use, uses, inside = re.compile(rf"(?<![\w@./-]){root}(?![\w-]*[@/])", re.IGNORECASE), 0, 0
+    use, uses, inside = re.compile(rf"(?<![\w@./]){root}(?![\w-]*[@/])", re.IGNORECASE), 0, 0
     for number in holders[:: -(-len(holders) // SAMPLED)].tolist():
         for found in use.finditer(searcher.snapshot.passage_text(number)):
             if found[0].islower():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
+from citebrief.brief.evidence.speech import fluent
 from citebrief.brief.results import Citation, cite
 from citebrief.documents import Block, Document
 from citebrief.read.structure import BULLET
@@ -54,6 +55,8 @@ class SourceSentence:
     def text(self) -> str:
         """On one line, unless it is code, and without marks that would pass for the brief's own."""
         text = self.document.text[self.start : self.end]
+        if self.block.kind == "turn" and self.indexed_as == "en":
+            return fluent(text) or text
         return text if self.block.kind == "code" else " ".join(_REFERENCE_MARK.sub("", text).split()) or text
 
     @cached_property

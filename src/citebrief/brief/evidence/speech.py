@@ -2,8 +2,12 @@
 
 import re
 
+from citebrief.read.english import english_words
+
 _STUMBLE = re.compile(r"\{\w+\}|(?:, )?\b(?:[Uu]+[hm]+|[Ee]rm?|[Mm]m+(?:-hmm)?|[Hh]mm+)\b(?![-'’\w])(?: ?,)?")
-_STAMMER = re.compile(r"(?i)\b(?!(?:had|that|very|no)\b)([a-z]+(?:'[a-z]+)?(?: [a-z]+(?:'[a-z]+)?){0,2})(?:,? \1\b(?!'))+")
+_STAMMER = re.compile(
+    r"(?i)\b(?!(?:had|that|very|no)\b)([a-z]+(?:'[a-z]+)?(?: [a-z]+(?:'[a-z]+)?){0,2})(?:,? \1\b(?!'))+"
+)
 _LOOSE = re.compile(r" (?=[,.?!;:](?: |$)|'(?:s|re|ll|ve|d|m)\b|n't\b)")
 _OPENS_A_SUBJECT = re.compile(
     r"(?i)\b(?:(?:first|second|third|next|last|final) (?:item|topic|point|question)|item \d|on the agenda"
@@ -18,6 +22,9 @@ _ASSIGNS = re.compile(
     r"\b(?:(?:I|[Yy]ou|(?!It|That|This|There|They|What)[A-Z]\w+)(?:['’]ll| will| is to|['’]re going to|['’]re gonna)"
     r"(?! be\b(?! \w+ing)| see\b| have\b)|[Pp]lease \w+ the|by (?:\w+day|next \w+|\d\d? [A-Z]\w+))\b"
 )
+_ASIDE = re.compile(
+    r"(?i)\b(?:yeah|okay|well,|oh|you know|I mean|I think|I guess|like,|kind of|sort of|something|stuff)"
+)
 _PROPOSES = re.compile(r"(?i)\b(?:propos\w+|suggest\w*|maybe|perhaps|could|might|would|if|offer|what about)\b")
 
 
@@ -26,6 +33,19 @@ def fluent(text: str) -> str:
     text = _LOOSE.sub("", " ".join(_STUMBLE.sub("", text).split())).lstrip(",. ")
     text = _STAMMER.sub(r"\1", text)
     return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+
+
+def stumbles(text: str) -> int:
+    """The false starts and asides that `fluent` cannot take out: broken words, and talk about the talk."""
+    broken = [
+        w
+        for w in text.split()
+        if w.isalpha()
+        and w.islower()
+        and w != "a"
+        and (len(w) == 1 or (len(w) < 4 and english_words().get(w, 0) < 20_000))
+    ]
+    return 2 * len(broken) + len(_ASIDE.findall(text))
 
 
 def opens_a_subject(text: str) -> bool:

@@ -11,6 +11,7 @@ from citebrief.brief.evidence.ranking import Ranker
 from citebrief.brief.evidence.retrieval import Library
 from citebrief.brief.evidence.scope import OPENING, Reach
 from citebrief.brief.evidence.sentences import SourceSentence, SourceText
+from citebrief.brief.evidence.speech import decides
 from citebrief.documents import Document
 from citebrief.read.dates import iso_date
 from citebrief.search.bm25 import best
@@ -18,6 +19,7 @@ from citebrief.text import terms
 from citebrief.text.context import file_name
 
 MOST_RELATIVES = 12
+SHARED_TERMS = 2  # by which a later decision is on the same point
 MOST_JUDGED = 12  # sentences of another version
 MARGIN = 3.0  # logits by which a newer version's sentence may fall short, and still be on the same point
 _EDITION = re.compile(
@@ -80,7 +82,12 @@ def last_word(answer: SourceSentence, scores: Mapping[SourceSentence, float], ra
     subject = asked.intersection(answer.terms) or asked
     later = [s for s in scores if s.source is answer.source and s.number > answer.number and subject & set(s.terms)]
     later = [s for s in later if scores[s] >= scores[answer] - 2 * MARGIN and not s.text.endswith("?")]
-    return Succession(max(later, key=lambda sentence: sentence.start, default=answer))
+    outcome = max(later, key=lambda sentence: sentence.start, default=answer)
+    # A decision is taken back in the words of the proposal, which need not be the question's.
+    for sentence in outcome.source.between(outcome.end, len(outcome.document.text), outcome.indexed_as):
+        if decides(sentence.text) and len(set(sentence.terms) & set(outcome.terms) - speakers) >= SHARED_TERMS:
+            outcome = sentence
+    return Succession(outcome)
 
 
 def are_versions(one: Document, other: Document) -> bool:
