@@ -1,11 +1,14 @@
 import os
 import sys
+import threading
 import time
 
+from anyio import Event, create_task_group, fail_after
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from citebrief import Document
+from citebrief import Document, Index
+from citebrief.across.cells import Cells
 from citebrief.mcp.calls import Caller
 from citebrief.mcp.server import server_for
 from citebrief.mcp.tools import LONGEST_PASSAGE, Tools
@@ -34,7 +37,7 @@ def test_a_session_over_stdio(tmp_path):
             StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
         ) as client:
             names = [tool.name for tool in (await client.list_tools()).tools]
-            assert names == ["ask", "search", "read_passage", "matches", "compare"]
+            assert names == ["ask", "search", "read_passage", "matches", "table", "compare"]
             answer = await client.call_tool("ask", {"question": "Why did the harbour flood?", "extractive": True})
             assert FACT in answer.content[0].text
             (citation,) = next(s for s in answer.structured_content["sentences"] if s["text"] == FACT)["citations"]
@@ -72,6 +75,7 @@ def test_limits_and_bad_input(index_of):
                 ("ask", {"question": ""}, "empty"),
                 ("search", {"query": "word", "path": ["odd"]}, "no argument 'path'. It takes: query, k, paths"),
                 ("ask", {"question": "Which word?", "model": "another"}, "no argument 'model'"),
+                ("table", {"questions": []}, "from 1 to 30 questions"),
                 ("compare", {"old": "odd", "new": "even"}, "no document 'even'"),
             ]:
                 result = await client.call_tool(tool, arguments)
@@ -102,6 +106,59 @@ def test_matches_changes_and_a_follow_up(index_of):
             for earlier, year in [("When does the ferry leave?", "1961"), ("What does the bridge cross?", "1890")]:
                 answer = await call("ask", question="When was it built?", earlier=[earlier])
                 assert year in answer["sentences"][0]["text"]
+
+    run(session)
+
+
+def test_a_table_reports_its_rows_and_a_question_does_not_wait_for_it(index_of, monkeypatch):
+    index = index_of(ash="The rent is 900 pounds.", birch="The rent is 950 pounds.", cedar="The hedge is cut in June.")
+    answered, real, tables = threading.Event(), Cells.drawn_on, []
+    monkeypatch.setattr(Cells, "drawn_on", lambda *arguments: answered.wait(60) and real(*arguments))
+
+    async def session():
+        async with Client(serving(lambda _: index)) as client:
+
+            async def fill():
+                arguments = {"questions": ["How much is the rent?"], "offset": 1}
+                tables.append(await client.call_tool("table", arguments, progress_callback=note))
+
+            async def note(progress, total, message):
+                if message == "Filling the table: 0 of 3":
+                    started.set()
+
+            started = Event()
+            async with create_task_group() as calls:
+                calls.start_soon(fill)
+                with fail_after(60):
+                    await started.wait()
+                answer = await client.call_tool("ask", {"question": "When is the hedge cut?"})
+                assert (answer.structured_content["text"], tables) == ("The hedge is cut in June.", [])
+                answered.set()
+
+    run(session)
+    table = tables[0].structured_content
+    assert table["total"] == 3
+    assert [(row["doc_id"], row["cells"][0]["text"]) for row in table["rows"]] == [
+        ("birch", "The rent is 950 pounds."),
+        ("cedar", ""),
+    ]
+    assert "| cedar | not found |" in tables[0].content[0].text
+
+
+def test_a_citation_and_a_hit_name_their_section_and_author(tmp_path):
+    (tmp_path / "town").mkdir()
+    (tmp_path / "town/guide.md").write_text(f"# Guide\n\n## Floods\n\n{FACT}")
+    (tmp_path / "town/memo.eml").write_text("From: Ann Rowe <ann@example.org>\n\nThe key hangs behind the door.")
+    index = Index.build(tmp_path / "index", tmp_path / "town")
+
+    async def session():
+        async with Client(serving(lambda _: index)) as client:
+            (hit,) = (await client.call_tool("search", {"query": "+harbour"})).structured_content["hits"]
+            assert hit["headings"][-1] == "Floods"
+            answer = await client.call_tool("ask", {"question": "Why did the harbour flood?"})
+            assert "Floods" in answer.content[0].text
+            answer = await client.call_tool("ask", {"question": "Where does the key hang?"})
+            assert answer.structured_content["sentences"][0]["citations"][0]["author"] == "Ann Rowe"
 
     run(session)
 

@@ -80,7 +80,7 @@ def test_a_theme_is_a_filter(site):
 
 def test_every_route_needs_the_token(site):
     routes = httpx2.get(f"{site.access.origin}/openapi.json", trust_env=False).json()["paths"]
-    assert len(routes) == 12
+    assert len(routes) == 13
     for path, methods in routes.items():
         for authorization in ["", "Bearer", "Bearer wrong", f"Basic {site.access.token}"]:
             options = {"headers": {"Authorization": authorization}, "params": {"token": site.access.token}}
@@ -124,6 +124,9 @@ def test_only_indexed_documents_are_served(site, doc_id):
         ("ask", ASKED | {"where": ["colour=red"]}, 400, "colour"),
         ("ask", ASKED | {"model": "another"}, 422, "model"),
         ("ask", ASKED | {"earlier": [" "]}, 400, "empty"),
+        ("table", {"questions": []}, 400, "from 1 to 30 questions"),
+        ("table", {"questions": [QUESTION], "model": "another"}, 422, "model"),
+        ("table", {"questions": [QUESTION], "format": "csv", "stream": True}, 422, "cannot be csv"),
         ("search?q=a&theme=1&themes_key=old", None, 410, "gone"),
         ("matches?q=a&doc_id=nothing", None, 404, "no document"),
         ("compare?old=nothing&new=eastmere/inquiry.pdf", None, 400, "no document 'nothing'"),

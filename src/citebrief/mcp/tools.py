@@ -1,7 +1,9 @@
 """Tools to ask, search and read, over an index that is brought up to date before each call."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import islice
 from typing import Annotated, Any
 
 from anyio import CapacityLimiter
@@ -9,8 +11,11 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
+from citebrief.across import table_files
 from citebrief.across.comparison.rendering import summary
+from citebrief.across.table import Table
 from citebrief.api import Filter, Index
+from citebrief.brief import Brief
 from citebrief.brief.rendering import as_dict, as_markdown
 from citebrief.documents import count_files
 from citebrief.errors import CitebriefError
@@ -34,7 +39,8 @@ class Tools:
     def __init__(self, caller: Caller, model: str | None = None, server_model: str | None = None) -> None:
         self._call = caller.call
         self._writer: dict[str, Any] = {"model": model, "server_model": server_model}
-        self._writing = CapacityLimiter(1)  # a brief takes every core
+        # Each takes every core, but a question must not wait for a table.
+        self._writing, self._filling = CapacityLimiter(1), CapacityLimiter(1)
 
     async def ask(
         self,
@@ -56,10 +62,7 @@ class Tools:
             brief = index.ask(
                 question, words, extractive, earlier=earlier, where=where, progress=progress, **self._writer
             )
-            # Some clients show the model only the text, so that too has the offsets that `read_passage` takes.
-            cited = [*(citation for sentence in brief.sentences for citation in sentence.citations), *brief.nearest]
-            spans = [{"doc_id": c.doc_id, "start": c.start, "end": c.end} for c in cited]
-            text = f"{as_markdown(brief, quotes=True)}\n{json.dumps(_with_skipped(index, spans=spans))}"
+            text = f"{as_markdown(brief, quotes=True)}\n{json.dumps(_with_skipped(index, spans=_spans([brief])))}"
             return _result(as_dict(brief), text)
 
         return await self._call(write, call, self._writing)
@@ -97,6 +100,32 @@ class Tools:
 
         return await self._call(find, call)
 
+    async def table(
+        self,
+        call: Context,
+        questions: Annotated[tuple[str, ...], Field(description="One for each column.")],
+        extractive: Annotated[bool, Field(description="Use no model.")] = False,
+        offset: Offset = 0,
+        limit: Limit = 50,
+        paths: Paths = (),
+        language: Language = None,
+        since: Day = None,
+        until: Day = None,
+        metadata: Metadata = None,
+    ) -> CallToolResult:
+        """Put the same questions to each document: a row for each, of short cited answers from it alone."""
+
+        def fill(index: Index, progress: Progress) -> CallToolResult:
+            where = Filter(paths, language, since, until, metadata or {})
+            stream = index.table_stream(questions, where, extractive=extractive, progress=progress, **self._writer)
+            rows = tuple(islice(stream, offset, offset + limit))
+            about = {"total": stream.total, "spans": _spans(cell for row in rows for cell in row.cells)}
+            text = f"{table_files.as_markdown(Table(stream.questions, rows))}\n{json.dumps(about)}"
+            listed = list(map(table_files.row_as_dict, rows))
+            return _result({"questions": stream.questions, "total": stream.total, "rows": listed}, text)
+
+        return await self._call(fill, call, self._filling)
+
     async def compare(
         self, call: Context, old: DocId, new: DocId, offset: Offset = 0, limit: Limit = 50
     ) -> CallToolResult:
@@ -132,6 +161,12 @@ class Tools:
             return _result(about | {"start": first, "end": last, "text": document.text[first:last]})
 
         return await self._call(read, call)
+
+
+def _spans(briefs: Iterable[Brief]) -> list[dict[str, Any]]:
+    """Some clients show the model only a result's text, so that too has the offsets that `read_passage` takes."""
+    groups = (cited for brief in briefs for cited in [*(s.citations for s in brief.sentences), brief.nearest])
+    return [{"doc_id": c.doc_id, "start": c.start, "end": c.end} for cited in groups for c in cited]
 
 
 def _with_skipped(index: Index, **fields: Any) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
 from fastapi import HTTPException
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from citebrief.across.comparison import Change
 from citebrief.api import Filter
@@ -17,6 +17,7 @@ from citebrief.search.filter import metadata_from
 from citebrief.web.live import Edition, Step
 
 Short = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
+TableFormat = Literal["json", "csv", "markdown", "xlsx"]
 SearchTerms = Annotated[str, Field(max_length=2000, description='The query. It may hold "a phrase", +word and -word.')]
 
 
@@ -81,8 +82,23 @@ class AskRequest(SummaryRequest):
     earlier: list[str] = Field([], max_length=50, description="The questions before this one, oldest first.")
 
 
+class TableRequest(Filtered):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"questions": ["Who signed it?", "When does it end?"]}]})
+
+    questions: list[str] = Field(description="One for each column.")
+    extractive: bool = Field(False, description="Use no model.")
+    format: TableFormat = "json"
+    stream: bool = Field(False, description="Send events as lines of JSON, each row as soon as it is done.")
+
+    @model_validator(mode="after")
+    def _streams_only_json(self) -> Self:
+        if self.stream and self.format != "json":
+            raise ValueError(f"a stream is JSON, and cannot be {self.format}")
+        return self
+
+
 @dataclass(frozen=True)
-class Answer:
+class BriefFields:
     answered: bool
     text: str
     sentences: Sequence[Sentence]
@@ -90,8 +106,26 @@ class Answer:
     nearest: Sequence[Citation]
     documents_searched: int
     skipped_files: int
+
+
+@dataclass(frozen=True)
+class Answer(BriefFields):
     markdown: str
     markdown_with_quotes: str
+
+
+@dataclass(frozen=True)
+class CitedRow:
+    doc_id: str
+    title: str
+    skipped: str  # why the file could not be read
+    cells: Sequence[BriefFields]
+
+
+@dataclass(frozen=True)
+class CitedTable:
+    questions: Sequence[str]
+    rows: Sequence[CitedRow]
 
 
 @dataclass(frozen=True)
@@ -103,7 +137,7 @@ class Hits:
 
 
 @dataclass(frozen=True)
-class Matches:
+class MatchList:
     total: int
     matches: Sequence[Hit]
 

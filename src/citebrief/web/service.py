@@ -22,7 +22,7 @@ class Service:
         self.writer: dict[str, Any] = {"model": model, "server_model": server_model}
         self.destination = ServerDrafter(model, server_model).address if model and is_url(model) else None
         # Slow work has threads of its own, so that a search never waits for one.
-        self.briefs = JobQueue("questions")
+        self.briefs, self.tables = JobQueue("questions"), JobQueue("tables")
         self.drawing, self.comparing, self.organizing = CapacityLimiter(2), CapacityLimiter(2), CapacityLimiter(4)
 
     async def filtered(self, edition: Edition, query: Filtered, work: Callable[[Filter], Result]) -> Result:
@@ -32,6 +32,7 @@ class Service:
 
     def close(self) -> None:
         self.briefs.close()
+        self.tables.close()
         self.live.close()
 
 

@@ -30,13 +30,13 @@ async def search(query: Annotated[schemas.SearchQuery, Query()], service: Shared
     return reply(await service.filtered(edition, query, find), edition)
 
 
-@router.get("/matches", response_model=schemas.Matches)
+@router.get("/matches", response_model=schemas.MatchList)
 async def matches(query: Annotated[schemas.MatchQuery, Query()], service: Shared) -> Response:
     """Every place in one document where the query matches, in order."""
     edition = await service.live.current()
     await run_sync(document_of, edition, query.doc_id)
     found = await run_sync(edition.index.matches, query.q, query.doc_id, query.operators)
-    return reply(schemas.Matches(len(found), found[query.offset : query.offset + query.limit]), edition)
+    return reply(schemas.MatchList(len(found), found[query.offset : query.offset + query.limit]), edition)
 
 
 @router.get("/related", response_model=schemas.Words)

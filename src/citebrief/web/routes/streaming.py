@@ -33,7 +33,8 @@ def streamed(job: Job, edition: Edition) -> Response:
 
 async def finished(job: Job) -> Event:
     """The `done` event."""
-    *_, last = [event async for event in job.events()]
+    async for event in job.events():
+        last = event
     if last["event"] == "error":
         raise HTTPException(last["status"], last["detail"])
     return last

@@ -8,12 +8,14 @@ import { focusQuery, hasForm, showForm } from "./form.js";
 import { again, filterOf, go, link, route } from "./route.js";
 import { showSearch } from "./search.js";
 import { clearSource, closeSource } from "./source.js";
+import { showTable } from "./table.js";
 import { showMap, showThemes } from "./themes.js";
 
 const VIEWS = new Map([
   ["ask", showAsk],
   ["search", showSearch],
   ["documents", showDocuments],
+  ["table", showTable],
   ["compare", showComparison],
   ["themes", showThemes],
   ["map", showMap],

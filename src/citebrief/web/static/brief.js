@@ -5,12 +5,15 @@ import { announce, button, counted, download, fill, h, notice } from "./dom.js";
 import { filterOf, link } from "./route.js";
 import { opener, passage } from "./source.js";
 
+export const wording = ({ text, language, rewritten }) =>
+  h("span", { lang: language, class: rewritten && "written", title: rewritten && "Written by the model" }, text);
+
 /** Add the sentence of an event to a brief. */
-export function append(brief, { sentence: { text, language, citations, rewritten, kind, level }, marks }) {
-  const words = h("span", { lang: language, class: rewritten && "written", title: rewritten && "Written by the model" }, text);
+export function append(brief, { sentence: told, marks }) {
+  const { text, language, citations, kind, level } = told;
   const tag = language !== "en" && h("span.language", {}, language);
   // The word joiner keeps a mark on the line of its sentence.
-  const sentence = opener(h("span.sentence", {}, tag, words, marks.map((n) => ["\u2060", h("span.mark", {}, String(n))])), citations);
+  const sentence = opener(h("span.sentence", {}, tag, wording(told), marks.map((n) => ["\u2060", h("span.mark", {}, String(n))])), citations);
   const open = (spec) => (brief.lastChild?.matches(spec) ? brief.lastChild : brief.appendChild(h(spec, { dir: "auto" })));
   if (kind === "item") open("ul").append(listItem(text, Math.max(level, 1), sentence));
   else if (kind === "code") brief.append(atLevel(h("pre", {}, sentence), level));

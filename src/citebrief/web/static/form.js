@@ -11,17 +11,20 @@ const WORDING = new Map([
   ["ask", { action: "Ask", label: "Question", hint: "Ask a question about your documents" }],
   ["search", { action: "Search", label: "Search terms", hint: "Search your documents" }],
   ["documents", { action: "List", label: "Name", hint: "Words in a file's name or title" }],
+  ["table", { action: "Fill", label: "Columns", hint: "A question on each line, such as:\nWhat is the notice period?\nWhich law governs it?" }],
 ]);
 const LENGTHS = [50, 100, 150, 250, 400, 600, 1000];
 const MOST_EARLIER = 10;
 const drafts = new Map(); // of each view: the text that is typed and not yet sent, and the query that it replaces
 
+let box = $("#line"); // or, for a table, the box of several lines
+
 export const hasForm = (view) => WORDING.has(view);
 
 export function focusQuery() {
   if (form.hidden) return;
-  fields.q.focus();
-  if (!drafts.has(route().view)) fields.q.select();
+  box.focus();
+  if (!drafts.has(route().view)) box.select();
 }
 
 export function showForm(state) {
@@ -29,13 +32,13 @@ export function showForm(state) {
   if (form.hidden) return;
   const { action, label, hint } = WORDING.get(state.view);
   fill($("#submit"), action);
-  Object.assign(fields.q, { ariaLabel: label, placeholder: hint, value: textFor(state) });
+  box = $(state.view === "table" ? "#lines" : "#line");
+  for (const field of fields.q) field.hidden = field.disabled = field !== box;
+  Object.assign(box, { ariaLabel: label, placeholder: hint, value: textFor(state) });
   if (state.language) offerLanguages([state.language]);
   for (const name of FILTER) if (fields[name]) fields[name].value = state[name] ?? "";
-  if (state.view === "ask") {
-    offerLengths(state.words);
-    fields.extractive.checked = Boolean(state.extractive);
-  }
+  offerLengths(state.words);
+  fields.extractive.checked = Boolean(state.extractive);
   fill($("#conditions"), Object.keys(NAMES).filter((key) => state[key]).map((key) => condition(state, key)));
 }
 
@@ -71,9 +74,13 @@ function offerLengths(chosen = "") {
   fields.words.value = Number(chosen) || "";
 }
 
-fields.q.addEventListener("input", () => {
+$(".query").addEventListener("input", () => {
   const { view, q } = route();
-  drafts.set(view, { text: fields.q.value, replaces: q });
+  drafts.set(view, { text: box.value, replaces: q });
+});
+
+$("#lines").addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
 });
 
 $("#filter-toggle").addEventListener("click", (event) => {
@@ -85,7 +92,7 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const { view, theme, themes_key, summary, q, earlier } = route();
   const { words, extractive, ...typed } = Object.fromEntries([...new FormData(form)].map(([key, text]) => [key, text.trim()]));
-  const state = { view, theme, themes_key, ...typed };
+  const state = { view, theme, themes_key, ...typed, extractive: view === "table" && extractive };
   if (view === "ask") {
     // The same question again, as with another length, takes the place of its last answer.
     const before = q && q !== typed.q ? [...earlier, q] : earlier;

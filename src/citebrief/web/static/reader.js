@@ -17,10 +17,13 @@ export function stopReader() {
 }
 
 /** Where a citation or a hit stands. */
-export function about({ doc_id, title, place, date, headings = [], author }) {
-  const section = headings.filter((name) => name !== title && !place?.includes(name)).slice(-SHOWN_HEADINGS);
-  return details(title && doc_id, place, section.join(" › "), author, date);
+export function about(citation) {
+  const { doc_id, title, place, date, author } = citation;
+  return details(title && doc_id, place, sectionOf(citation), author, date);
 }
+
+export const sectionOf = ({ title, place, headings = [] }) =>
+  headings.filter((name) => name !== title && !place?.includes(name)).slice(-SHOWN_HEADINGS).join(" › ");
 
 /**
  * `places` holds the citations of each cited place, and `page`, `asText` and `reach` are how the `chosen` one is seen.
