@@ -3,6 +3,7 @@
 import faulthandler
 import signal
 import sys
+import time
 
 MEGABYTE = 1 << 20
 FILE_BYTES = 1024 * MEGABYTE
@@ -14,6 +15,7 @@ MEMORY_BYTES = 8192 * MEGABYTE
 STALL_SECONDS = 60.0
 
 _allowance = 0.0  # none outside a worker, where nothing may end the process
+_allowed_at = 0.0
 
 
 def seconds_for(size: int) -> float:
@@ -32,8 +34,8 @@ def cap_memory(size: int) -> None:
 
 def allow(seconds: float) -> None:
     """End this process if it works for `seconds`, or waits for twice as long, without `note_progress`. 0 lifts that."""
-    global _allowance
-    _allowance = seconds
+    global _allowance, _allowed_at
+    _allowance, _allowed_at = seconds, time.monotonic()
     faulthandler.cancel_dump_traceback_later()
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
@@ -44,7 +46,7 @@ def allow(seconds: float) -> None:
 
 def note_progress() -> None:
     """Start the allowance afresh, so that a long scan is not taken for a hang."""
-    if _allowance:
+    if _allowance and time.monotonic() - _allowed_at > _allowance / 100:  # each time starts a thread
         allow(_allowance)
 
 

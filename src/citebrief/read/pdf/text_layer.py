@@ -1,10 +1,9 @@
 """A page's text as runs: stretches in one font on one baseline, in the order drawn."""
 
-import ctypes
 import math
 import re
 from array import array
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, count, groupby, pairwise, repeat
@@ -41,8 +40,9 @@ class TextLayer:
     """Asking PDFium about every character is slow, so only the ends of words are asked about."""
 
     def __init__(self, layer: pdfium.PdfTextPage, bounds: tuple[float, float, float, float]) -> None:
-        self._handle = native.address(layer.raw)
+        self._handle = native.pointer(native.address(layer.raw))
         self._matrix = array("f", bytes(24))
+        self._into_matrix = native.pointer(self._matrix.buffer_info()[0])
         self.text: str = layer.get_text_range(errors="replace")
         if len(self.text) != layer.count_chars():  # PDFium counts in UTF-16, and leaves some characters out
             codes = (raw.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
@@ -55,11 +55,11 @@ class TextLayer:
         if not self._words:
             return [], []
         starts, ends, objects = self._words_by_object()
-        lefts, rights = self._edges(starts)[0], self._edges([end - 1 for end in ends])[1]
+        lefts, rights = self._lefts(starts), self._rights([end - 1 for end in ends])
         gaps = [0.0, *map(sub, lefts[1:], rights)]
         cuts = compress(count(), map(or_, map(WIDE_SPACE.__lt__, gaps), map(ne, objects, [0, *objects])))
         text, handle, matrix, frame = self.text, self._handle, self._matrix, self.frame
-        into, cos, sin, top = matrix.buffer_info()[0], frame.cos, frame.sin, frame.top
+        into, cos, sin, top = self._into_matrix, frame.cos, frame.sin, frame.top
         fonts: dict[int, Font] = {}
         sizes: dict[float, float] = {}
         character_matrix, font_size, font_of = native.character_matrix, native.font_size, native.font_of
@@ -92,14 +92,14 @@ class TextLayer:
         indices = [n for n in range(run.start, run.end) if not text[n].isspace()]
         return [
             Run(run.font.shown(text[n]), left, right, run.y, run.size, run.font, n, n + 1, text[n - 1] == " ")
-            for n, left, right in zip(indices, *self._edges(indices), strict=True)
+            for n, left, right in zip(indices, self._lefts(indices), self._rights(indices), strict=True)
         ]
 
     def _quarter_turns(self) -> int:
         """How far most of the text is turned, anticlockwise."""
         turns: Counter[int] = Counter()
         for start, _ in self._words[:: len(self._words) // ANGLE_SAMPLES + 1]:
-            native.character_matrix(self._handle, start, self._matrix.buffer_info()[0])
+            native.character_matrix(self._handle, start, self._into_matrix)
             turns[round(math.atan2(self._matrix[1], self._matrix[0]) / (math.pi / 2)) % 4] += 1
         return max(turns, key=turns.__getitem__, default=0)
 
@@ -120,19 +120,19 @@ class TextLayer:
             starts[n : n + 1], ends[n : n + 1], objects[n : n + 1] = edges[:-1], edges[1:], [key for key, _ in parts]
         return starts, ends, objects
 
-    def _edges(self, indices: Sequence[int]) -> tuple[list[float], list[float]]:
-        """The left and the right edge of each of these characters."""
-        boxes = array("f", bytes(ctypes.sizeof(raw.FS_RECTF) * len(indices)))
-        slots = count(boxes.buffer_info()[0], ctypes.sizeof(raw.FS_RECTF))
-        deque(map(native.character_box, repeat(self._handle), indices, slots), maxlen=0)
-        left, right = ((0, 2), (3, 1), (2, 0), (1, 3))[self.frame.turns]  # a box is left, top, right, bottom
-        if self.frame.turns < 2:
-            return boxes[left::4].tolist(), boxes[right::4].tolist()
-        return [-x for x in boxes[left::4]], [-x for x in boxes[right::4]]
+    def _lefts(self, indices: Sequence[int]) -> list[float]:
+        return self._sides(indices, -self.frame.turns % 4)
+
+    def _rights(self, indices: Sequence[int]) -> list[float]:
+        return self._sides(indices, (2 - self.frame.turns) % 4)
+
+    def _sides(self, indices: Sequence[int], side: int) -> list[float]:
+        sides = native.box_sides(self._handle, indices, side)
+        return sides if self.frame.turns < 2 else [-x for x in sides]
 
     def _respaced(self, start: int, end: int, space: float) -> str:
         """Text with a space wherever two letters stand as far apart as its words do."""
-        lefts, rights = self._edges(range(start, end))
+        lefts, rights = self._lefts(range(start, end)), self._rights(range(start, end))
         pairs = (pair.end() for pair in LETTER_PAIR.finditer(self.text, start, end))
         cuts = [n for n in pairs if abs(lefts[n - start] - rights[n - start - 1] - space) < 0.1 * space]
         return " ".join(self.text[first:last] for first, last in pairwise([start, *cuts, end]))
