@@ -51,6 +51,10 @@ def test_a_page_that_was_scanned_turned_is_read_in_order(tmp_path, degrees):
     assert only(tmp_path, "a.png", scan).text == NOTICE.replace("\n", " ")
 
 
+def test_one_word_on_a_white_page(tmp_path):
+    assert only(tmp_path, "a.pdf", pdf(scanned("Approved"))).text == "Approved"
+
+
 def test_a_tiff_of_sixteen_bits(tmp_path):
     deep = Image.fromarray(np.asarray(picture("Keep the gate shut."), np.uint16) * 200 + 9000)
     assert only(tmp_path, "a.tif", to_bytes(deep, format="TIFF")).text == "Keep the gate shut."

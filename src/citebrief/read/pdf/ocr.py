@@ -19,6 +19,8 @@ MISSING = "a scan or picture, which needs OCR. In citebrief's checkout, run: pip
 ILLEGIBLE = "text that OCR cannot read. It reads clear print in Latin letters, Chinese and Japanese"
 LONGEST_SIDE = 4000
 FEW_WORDS_STROKES = 20
+PAPER = 230  # a lighter grey is not ink
+MARGIN = 200  # pixels
 PROBED_LINES = 4
 TURNED_MARGIN = 1.2  # digits such as 6 and 9 read as well upside down
 SIDEWAYS_ASPECT = 0.3  # a narrower box holds a line that stands on end, such as the label of a chart's axis
@@ -48,15 +50,24 @@ def may_hold_text(image: "Image") -> bool:
 def recognize(image: "Image", scale: float = 1) -> Recognized:
     """The lines in a picture, whichever way up it is, measured in units of `scale` pixels."""
     image = image.convert("RGB")
-    found = _engine()(image, use_det=True, use_cls=False, use_rec=False)
-    if getattr(found, "boxes", None) is None or not len(found.boxes):
+    if not (boxes := _boxes(image)):
         return Recognized([], image.height / scale)
-    boxes = [Quad(tuple(complex(x, y) for x, y in box)) for box in found.boxes.tolist()]
     turns = _quarter_turns(image, boxes)
     read = [_read_line(image, box.turned(turns)) for box in boxes]
     kept, is_partial = legible(read)
     size = complex(*image.size)
     return Recognized(placed(kept, size, turns, scale), (size.real if turns % 2 else size.imag) / scale, is_partial)
+
+
+def _boxes(image: "Image") -> list[Quad]:
+    """The model misses a few words on a page that is otherwise white, so it sees only the part with ink."""
+    ink = image.convert("L").point(lambda level: level < PAPER).getbbox()
+    if not ink:
+        return []
+    left, top = (max(edge - MARGIN, 0) for edge in ink[:2])
+    part = image.crop((left, top, min(ink[2] + MARGIN, image.width), min(ink[3] + MARGIN, image.height)))
+    found = getattr(_engine()(part, use_det=True, use_cls=False, use_rec=False), "boxes", None)
+    return [] if found is None else [Quad(tuple(complex(left + x, top + y) for x, y in box)) for box in found.tolist()]
 
 
 def _quarter_turns(image: "Image", boxes: Sequence[Quad]) -> int:
