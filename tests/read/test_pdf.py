@@ -251,6 +251,28 @@ def test_a_name_over_several_columns_is_part_of_each_name(tmp_path, rules):
     assert east == "Dock: East; Ships In: 3; Ships Out: 4; Barges In: 5; Barges Out: 6"
 
 
+@pytest.mark.parametrize("height", ["TOP", "MIDDLE"])
+def test_a_cell_that_is_merged_down_is_in_each_of_its_rows(tmp_path, height):
+    cells = [["Coast", "Port", "Staff"], ["West", "Ayr", 4], ["East", "Hull", 7], ["", "Dover", 9], ["", "Leith", 2]]
+    table = Table(cells, 70, style=[GRID, ("SPAN", (0, 2), (0, 4)), ("VALIGN", (0, 0), (-1, -1), height)])
+    assert rows_of(tmp_path, table)[1:] == [f"Coast: East; Port: {port}; Staff: {n}" for _, port, n in cells[2:]]
+
+
+def test_a_table_under_another_heading_has_its_own_names(tmp_path):
+    hours = Table([["Day", "Opens", "Closes"], ["Monday", "09:00", "17:00"], ["Sunday", "Closed", ""]], 90)
+    plans = Table([["Feature", "Basic", "Pro"], ["Backups", "No", "Yes"], ["Storage", "5 GB", "1 TB"]], 90)
+    rows = rows_of(tmp_path, hours, Paragraph("Plans", getSampleStyleSheet()["Heading2"]), plans)
+    assert rows[2:] == ["Feature: Backups; Basic: No; Pro: Yes", "Feature: Storage; Basic: 5 GB; Pro: 1 TB"]
+
+
+def test_columns_that_stand_half_an_em_apart(tmp_path):
+    cells = [["Vessel", "Day", "Week"], ["Yacht up to 10 m", "£18", "£100"], ["Trawler in port", "£40", "£220"]]
+    table = Table(
+        cells, style=[BOLD_NAMES, ("LEFTPADDING", (0, 0), (-1, -1), 0), ("RIGHTPADDING", (0, 0), (-1, -1), 5)]
+    )
+    assert rows_of(tmp_path, table) == ["Vessel: {}; Day: {}; Week: {}".format(*row) for row in cells[1:]]
+
+
 @with_and_without_rules
 def test_a_row_names_the_section_that_it_is_in(tmp_path, rules):
     cells = [

@@ -7,12 +7,11 @@ from itertools import pairwise
 from statistics import median_low
 
 from citebrief.read.pdf.page import Bookmark, Page, letters
-from citebrief.read.pdf.paragraphs import Paragraph
+from citebrief.read.pdf.paragraphs import LARGER, Paragraph
 from citebrief.read.pdf.table_finding import CAPTION
 from citebrief.read.structure import BULLET, NUMBERED
 from citebrief.read.wrapping import ends_sentence, hangs
 
-LARGER = 1.12  # times the body's size
 FULL_PAGE = 15  # lines
 PROSE_LINE = 50  # characters
 MOST_LINES, MOST_WORDS, MOST_ASKING_WORDS = 4, 16, 40

@@ -28,6 +28,7 @@ def lines_of(runs: list[Run], drawings: Drawings) -> list[TextLine]:
         if (
             -SHIFT_EMS * larger < run.y - y < SHIFT_EMS * larger
             and -1.5 * larger < run.left - right < GAP_EMS * larger
+            and not (run.apart and run.size == size)
             and not (
                 upright and (run.y != y or not -0.3 < run.left - right <= 1) and _is_ruled(upright, groups[-1], run)
             )

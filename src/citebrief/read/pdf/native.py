@@ -32,6 +32,7 @@ _HANDLE, _INT = ctypes.c_void_p, ctypes.c_int
 text_object = _unchecked(raw.FPDFText_GetTextObject, _HANDLE)
 character_matrix = _unchecked(raw.FPDFText_GetMatrix, None)
 font_size = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+is_generated = _unchecked(raw.FPDFText_IsGenerated, _INT)
 _character_box = _unchecked(raw.FPDFText_GetLooseCharBox, None)
 font_of = _plain(raw.FPDFTextObj_GetFont, _HANDLE, _HANDLE)
 page_object = _plain(raw.FPDFPage_GetObject, _HANDLE, _HANDLE, _INT)

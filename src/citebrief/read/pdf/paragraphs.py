@@ -21,6 +21,7 @@ from citebrief.read.wrapping import ends_sentence, hangs
 ORNAMENTS = re.compile("[☛✄-✒✙-✡ ;]+")  # as which the corners of a drawn frame are read
 UNWRAPPED_EMS = 32  # a line is wrapped at this width or beyond, unless its neighbours show otherwise
 SMALL_PRINT = 0.93  # times the body's size
+LARGER = 1.12  # as a heading's type is
 FLOATS_PASSED = 12  # the most notes, captions and tables that a paragraph runs past
 
 
@@ -67,13 +68,18 @@ def _columns(pages: list[Page], hyphens: Hyphens, body: float) -> Iterator[list[
             rows, done = unstretched(rows_of(region)), 0
             column: list[TextLine | PageTable] = []
             for start, end in table_spans(rows, page.rules):
-                between = since + rows[done:start]
-                is_next = len(between) < 3 and not any(row[-1].text.endswith(".") for row in between)
+                is_next = _may_go_on(since + rows[done:start], rows[start][0], body)
                 if tables := tables_in(rows[start:end], page.rules, hyphens.join, table if is_next else None):
                     column += [*_whole_lines(rows[done:start]), *tables]
                     table, since, done = tables[-1], [], end
             since = (since + [row for row in rows[done:] if row[0].size > SMALL_PRINT * body])[:3]
             yield column + _whole_lines(rows[done:])
+
+
+def _may_go_on(between: list[Row], first: TextLine, body: float) -> bool:
+    """Whether rows may belong to the table before: no sentence or heading stands between them."""
+    larger = LARGER * max(body, first.size)
+    return len(between) < 3 and not any(row[-1].text.endswith(".") or row[-1].size > larger for row in between)
 
 
 def _whole_lines(rows: list[Row]) -> list[TextLine]:

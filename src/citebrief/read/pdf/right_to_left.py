@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from citebrief.read.pdf.lines import GAP_EMS, SPACE_EMS
+from citebrief.read.pdf.lines import GAP_EMS
 from citebrief.read.pdf.page import Page, Rule
 from citebrief.read.pdf.text_layer import Run, TextLayer
 
 LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+WORD_GAP_EMS = 0.2  # some letters' boxes only go round their ink, which leaves gaps inside a word
 LAM_ALEF = re.compile(
     "\u0644([\u0622\u0623\u0625\u0627])"
 )  # PDFium turns a ligature's letters, but not always this one's
@@ -57,7 +58,7 @@ def _logical(characters: list[Run]) -> Run:
     for _, same in groupby(characters, attrgetter("left", "right")):  # a ligature's letters share its box
         glyph = list(same)
         text = "".join(character.text for character in glyph)
-        parts += [" " * (glyph[0].left - right > SPACE_EMS * glyph[0].size), LAM_ALEF.sub("\\1\u0644", text)]
+        parts += [" " * (glyph[0].left - right > WORD_GAP_EMS * glyph[0].size), LAM_ALEF.sub("\\1\u0644", text)]
         right = max(right, glyph[0].right)
     shown = "".join(parts)
     is_rightward = 3 * len(LETTER.findall(shown)) < sum(map(str.isalpha, shown))

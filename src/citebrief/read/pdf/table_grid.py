@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, compress, pairwise
+from operator import attrgetter
 
 from citebrief.read.pdf.page import Row, Rule, TextLine
 from citebrief.read.pdf.table_finding import TIGHT_EMS, rules_between
@@ -82,7 +83,8 @@ def records_of(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[R
     for row, cells, step, is_ruled in zip(rows[1:], placed[1:], steps, ruled, strict=True):
         record, orders = records[-1], [line.order for line in row]
         stacked = [(a[-1], b[0], column) for a, b, column in zip(record, cells, columns, strict=True) if a and b]
-        is_woven = not by_column and min(orders) < drawn
+        is_drawn_on = not stacked or any(b.order == a.order + 1 for a, b, _ in stacked)
+        is_woven = not by_column and min(orders) < drawn and is_drawn_on
         if is_ruled or (any(is_amount(a.text) and is_amount(b.text) for a, b, _ in stacked) and not is_woven):
             goes_on = False
         elif step < 0.9 or (is_woven and step < 2 * TIGHT_EMS) or (step < TIGHT_EMS and _defines(record, cells)):
@@ -96,6 +98,23 @@ def records_of(rows: Sequence[Row], columns: Sequence[Column], rules: Sequence[R
             records.append(cells)
         drawn = max(drawn, *orders) if goes_on else max(orders)
     return records
+
+
+def with_merged_cells(records: list[Record], columns: Sequence[Column], rules: Sequence[Rule]) -> list[Record]:
+    """A cell that the rules between some rows leave whole is in each of them."""
+    rows = [sorted((line for cell in record for line in cell), key=attrgetter("y")) for record in records]
+    between = [rules_between(rules, above[0], below[0]) for above, below in pairwise(rows)]
+    if not all(between):
+        return records
+    merged = [list(record) for record in records]
+    for m, column in enumerate(columns):
+        middle = (column.left + column.right) / 2
+        cuts = [n for n, found in enumerate(between, 1) if any(rule.start < middle < rule.end for rule in found)]
+        for start, end in pairwise([0, *cuts, len(records)]):
+            if len(filled := [record[m] for record in records[start:end] if record[m]]) == 1:
+                for record in merged[start:end]:
+                    record[m] = filled[0]
+    return merged
 
 
 def _placed(row: Row, columns: Sequence[Column]) -> Record:

@@ -9,7 +9,7 @@ from operator import contains
 from citebrief.read.draft import Piece
 from citebrief.read.pdf.page import Row, Rule, letters
 from citebrief.read.pdf.table_finding import with_signs_attached
-from citebrief.read.pdf.table_grid import Column, Join, Record, columns_of, records_of
+from citebrief.read.pdf.table_grid import Column, Join, Record, columns_of, records_of, with_merged_cells
 from citebrief.read.pdf.table_names import (
     MOST_HEADER_ROWS,
     SAMPLE_ROWS,
@@ -52,7 +52,9 @@ def tables_in(rows: Sequence[Row], rules: Sequence[Rule], join: Join, before: Pa
         repeated = len(list(takewhile(lambda row: all(map(contains, before.names, row)), texts)))
         body = repeated + (page > before.page and repeated < len(texts) and _finish_row(before, texts[repeated]))
         if not (_has_own_names(records[body:], texts[body:], before, rules) or _form(records, texts)):
-            return [PageTable(page, inherited, before.names, _labelled(records[body:], texts[body:]), goes_on=True)]
+            return [
+                PageTable(page, inherited, before.names, _body(records[body:], inherited, rules, join), goes_on=True)
+            ]
     if not _is_table(rows) or len(columns := columns_of(rows)) < 2:
         return []
     records = records_of(rows, columns, rules)
@@ -66,7 +68,7 @@ def tables_in(rows: Sequence[Row], rules: Sequence[Rule], join: Join, before: Pa
         if not all(names[1:]):  # it only divides the table
             names, body = (above, start) if any(above) else (names, body)
         for own, part in _by_period(names, texts[start:body], texts[body:end]):
-            labelled = _labelled(records[body:end][part], texts[body:end][part])
+            labelled = _body(records[body:end][part], columns, rules, join)
             tables.append(_without_empty_columns(PageTable(page, columns, own, labelled)))
     return tables
 
@@ -87,7 +89,9 @@ def _is_like(period: tuple[int, str], other: tuple[int, str]) -> bool:
     return period[0] == other[0] or letters(period[1]) == letters(other[1])
 
 
-def _labelled(records: list[Record], texts: list[list[str]]) -> list[list[str]]:
+def _body(records: list[Record], columns: Sequence[Column], rules: Sequence[Rule], join: Join) -> list[list[str]]:
+    records = with_merged_cells(records, columns, rules)
+    texts = [list(map(join, record)) for record in records]
     size = next((line.size for record in records for line in record[0]), 1.0)
     return with_sections(texts, [record[0][0].left / size if record[0] else -inf for record in records])
 
@@ -117,8 +121,16 @@ def _inherited(rows: Sequence[Row], before: PageTable) -> list[Column]:
                 for m, line in zip(at, row, strict=True)
             ]
             if sum(fits) > 0.8 * len(fits):
-                return columns
+                return _widened(columns, rows)
     return []
+
+
+def _widened(columns: list[Column], rows: Sequence[Row]) -> list[Column]:
+    """A column that had only its name so far is as wide as its values now show."""
+    for line in (line for row in rows if len(row) > 1 for line in row):
+        if len(under := [column for column in columns if column.shared(line) > 0]) == 1:
+            under[0].absorb(Column(line.left, line.right))
+    return columns
 
 
 def _finish_row(before: PageTable, row: list[str]) -> bool:

@@ -20,7 +20,8 @@ WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")  # U+FFFE and U
 WIDE_SPACE = 4.5  # points; runs part here, so that a line can be parted between them
 TIGHT_EMS = (0.13, 0.2)  # spaces this narrow are those of a squeezed line, and PDFium misses some
 LETTER_PAIR = re.compile(r"[^\W\d_](?=[^\W\d_])")
-ANGLE_SAMPLES = 15
+APART_EMS = 0.38
+SAMPLED_WORDS = 15
 
 
 @dataclass(slots=True)
@@ -34,6 +35,7 @@ class Run:
     start: int  # among the page's characters
     end: int
     spaced: bool  # a space stands before it
+    apart: bool = False  # a gap does that no space accounts for, as between a table's cells
 
 
 class TextLayer:
@@ -48,6 +50,7 @@ class TextLayer:
             codes = (raw.FPDFText_GetUnicode(layer.raw, n) for n in range(layer.count_chars()))
             self.text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
         self._words = list(map(re.Match.span, WORD.finditer(self.text)))
+        self._sample = [start for start, _ in self._words[:: len(self._words) // SAMPLED_WORDS + 1]]
         self.frame = Frame(bounds, self._quarter_turns())
 
     def runs(self) -> tuple[list[Run], list[str]]:
@@ -63,6 +66,7 @@ class TextLayer:
         fonts: dict[int, Font] = {}
         sizes: dict[float, float] = {}
         character_matrix, font_size, font_of = native.character_matrix, native.font_size, native.font_of
+        draws_spaces = self._draws_spaces()
         runs: list[Run] = []
         slanted: list[list[int]] = []
         for first, last in pairwise([*cuts, len(starts)]):
@@ -83,7 +87,8 @@ class TextLayer:
             words = self._respaced(start, end, gaps[last - 1]) if is_tight else text[start:end]
             words = font.shown(words) if font.symbols else words
             y, spaced = e * sin - f * cos - top, text[start - 1] in " \xa0\t"
-            runs.append(Run(words, lefts[first], rights[last - 1], y, size, font, start, end, spaced))
+            apart = draws_spaces and gaps[first] > APART_EMS * size and native.is_generated(handle, start - 1) == 1
+            runs.append(Run(words, lefts[first], rights[last - 1], y, size, font, start, end, spaced, apart))
         return runs, [text[start:end] for start, end in slanted]
 
     def characters(self, run: Run) -> list[Run]:
@@ -98,10 +103,15 @@ class TextLayer:
     def _quarter_turns(self) -> int:
         """How far most of the text is turned, anticlockwise."""
         turns: Counter[int] = Counter()
-        for start, _ in self._words[:: len(self._words) // ANGLE_SAMPLES + 1]:
+        for start in self._sample:
             native.character_matrix(self._handle, start, self._into_matrix)
             turns[round(math.atan2(self._matrix[1], self._matrix[0]) / (math.pi / 2)) % 4] += 1
         return max(turns, key=turns.__getitem__, default=0)
+
+    def _draws_spaces(self) -> bool:
+        """Browsers and word processors do. TeX only leaves gaps, for which PDFium makes spaces up."""
+        spaces = [start - 1 for start in self._sample if self.text[start - 1] == " "]
+        return 5 * sum(not native.is_generated(self._handle, n) for n in spaces) > len(spaces)
 
     def _objects(self, indices: Sequence[int]) -> list[int]:
         return list(map(native.text_object, repeat(self._handle), indices))
