@@ -113,6 +113,7 @@ def test_small_changes(old, new, before, after):
         ("(a) Pay it.\n\n(b) Keep it.", "1. Keep it.\n2. Pay it."),
         ("# Article IV Fees\n\nTable 2: Rates", "# Article V Fees\n\nTable 3: Rates"),
         ("- Item 1\n- Item 2\n- Item 3", "- Item 3\n- Item 2\n- Item 1"),
+        ("It is in Section 6.4. Set it to on.", "It is in\n\nSection 6.4. Set it to on."),
         ("", ""),
     ],
 )

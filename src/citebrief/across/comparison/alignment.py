@@ -21,6 +21,11 @@ class Alignment:
         if edited:
             self.edits.append((lefts, rights))
 
+    def parts_no_link(self, lefts: range, rights: range) -> bool:
+        """Whether each unit of the two runs is free, or linked within the other run."""
+        sides = (lefts, self.to_new, rights), (rights, self.to_old, lefts)
+        return all(links[n] in others for own, links, others in sides for n in own if n in links)
+
     def free_old(self) -> list[int]:
         return [number for number in range(len(self.old)) if number not in self.to_new]
 

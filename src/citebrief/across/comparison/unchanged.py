@@ -22,8 +22,11 @@ def align_unchanged(alignment: Alignment) -> None:
     _align_moved(alignment, lambda unit: (unit.section, unit.key))
     _align_in_order(alignment, alignment.free_old(), alignment.free_new())
     _align_moved(alignment, lambda unit: unit.key)
-    for reading in (_without_labels, _with_labels, _as_plain_table):
-        _align_runs(alignment, reading)
+    _align_runs(alignment, _without_labels)
+    _align_runs(alignment, _with_labels, _differently_labelled(alignment))
+    if any(place.page for units in (old, new) for unit in units[:1] for place in unit.document.places):
+        _align_moved(alignment, _unwrapped)
+    _align_runs(alignment, _as_plain_table)
 
 
 def _grouped(numbers: Iterable[int], key: Callable[[int], Hashable]) -> dict[Hashable, deque[int]]:
@@ -83,17 +86,34 @@ def _align_moved(alignment: Alignment, key: Callable[[Unit], Hashable]) -> None:
             alignment.link([lefts.popleft()], [right])
 
 
-def _align_runs(alignment: Alignment, reading: Reading) -> None:
-    """Link runs of units that hold the same words, however they are divided."""
-    olds = {n: reading(alignment.old, n) for n in alignment.free_old()}
-    news = {n: reading(alignment.new, n) for n in alignment.free_new()}
+def _unwrapped(unit: Unit) -> Hashable:
+    """On a page, a narrow cell breaks a word anywhere, with no hyphen."""
+    return "".join(unit.key) if unit.block.kind == "row" else unit.key
+
+
+def _differently_labelled(alignment: Alignment) -> list[tuple[int, int]]:
+    """Linked pairs beside a free unit. What one version took for a label may be that unit's last words."""
+    return [
+        (left, right)
+        for left, right in alignment.to_new.items()
+        if alignment.old[left].key == alignment.new[right].key
+        and alignment.old[left].words != alignment.new[right].words
+        and ((left and left - 1 not in alignment.to_new) or (right and right - 1 not in alignment.to_old))
+    ]
+
+
+def _align_runs(alignment: Alignment, reading: Reading, linked: Sequence[tuple[int, int]] = ()) -> None:
+    """Link runs of units that hold the same words, however they are divided. They may take in `linked` pairs whole."""
+    olds = {n: reading(alignment.old, n) for n in sorted([*alignment.free_old(), *(left for left, _ in linked)])}
+    news = {n: reading(alignment.new, n) for n in sorted([*alignment.free_new(), *(right for _, right in linked)])}
     starts = _grouped(olds, lambda n: olds[n][:1])
     for right in list(news):
         waiting = starts.get(news[right][:1], deque()) if right in news else deque()
         while waiting and waiting[0] not in olds:
             waiting.popleft()
         for left, _ in zip(waiting, range(_MOST_STARTS), strict=False):
-            if (runs := _equal_runs(olds, news, left, right)) and not _both_name_columns(alignment, reading, *runs):
+            runs = _equal_runs(olds, news, left, right)
+            if runs and alignment.parts_no_link(*runs) and not _both_name_columns(alignment, reading, *runs):
                 alignment.link(*runs)
                 for words, numbers in zip((olds, news), runs, strict=True):
                     for number in numbers:

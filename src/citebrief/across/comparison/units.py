@@ -75,6 +75,8 @@ def _pieces(block: Block, text: str, label: int) -> list[Span]:
 
 def _labels(text: str, words: Words, length: int, notes: Container[str]) -> frozenset[int]:
     positions = set(range(len(words_of(text[:length])))) if length > 0 else set()
+    if not any(word[0].isalnum() for word in words[len(positions) :]):
+        positions.clear()  # it labels nothing, so it is text
     if not text.isascii():
         positions.update(n for n, word in enumerate(words) if word in _BULLETS)
         marks = (mark for mark in _NOTE_MARK.finditer(text) if _digits(mark[0]) in notes)
