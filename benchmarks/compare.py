@@ -71,7 +71,7 @@ def shows(change: dict, words: str, mark: str) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="a folder of text files, a paragraph a line")
-    parser.add_argument("--words", type=int, default=140_000)
+    parser.add_argument("--words", type=int, default=175_000)
     parser.add_argument("--edits", type=int, default=300)
     args = parser.parse_args()
     old = sections_of(args.data, args.words)

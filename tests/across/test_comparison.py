@@ -1,11 +1,16 @@
 import json
 import random
 import textwrap
+from pathlib import Path
 
+import docx
 import pytest
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from citebrief import CitebriefError, Document, Index
 from citebrief.across.comparison import compare
+from citebrief.documents import Block, Place
 
 NOUNS = ["pump", "valve", "ledger", "harbour", "permit", "crane", "invoice", "survey", "cable", "depot", "berth"]
 VALUES = {
@@ -132,6 +137,82 @@ def test_a_sentence_that_was_split_is_one_change():
     old = "We ship the goods on Monday and the buyer pays 5 pounds for each crate."
     new = "We ship the goods on Monday. The buyer pays 7 pounds for each crate."
     assert changes_between(old, new) == [("changed", ["and the", "5"], [". The", "7"])]
+
+
+def laid_out(*pages, printed=False):
+    """A version from pages of blocks, each a kind, a text and a row's columns."""
+    text, blocks, places = "", [], []
+    for number, page in enumerate(pages, 1):
+        places += [Place(len(text), f"p. {number}", number)] * printed
+        for kind, words, *columns in page:
+            blocks.append(Block(kind, len(text), len(text) + len(words), columns=tuple(columns)))
+            text += f"{words}\n\n"
+    return [Document("version", text, places=tuple(places), blocks=tuple(blocks))]
+
+
+def differ(one, other):
+    forward, backward = compare(one, other), compare(other, one)
+    assert bool(forward) == bool(backward)
+    return bool(forward)
+
+
+@pytest.mark.parametrize(("mark", "is_change"), [("λ", False), ("o", False), ("不", True), ("5", True), ("no", True)])
+def test_a_printed_bullet_may_be_a_letter(mark, is_change):
+    page = laid_out([("paragraph", f"{mark} crates are sent back")], printed=True)
+    assert differ(laid_out([("item", "crates are sent back")]), page) == is_change
+    assert differ(laid_out([("paragraph", "crates are sent back")]), page)
+
+
+@pytest.mark.parametrize(("top", "is_change"), [("Terms", False), ("Other terms", True), ("Pay first.", True)])
+def test_a_page_may_repeat_a_head_inside_a_sentence(top, is_change):
+    first = [("paragraph", "Terms"), ("paragraph", "Pay first.")]
+    pages = [*first, ("paragraph", "The goods go")], [("paragraph", top), ("paragraph", "by sea.")]
+    assert (
+        differ(laid_out([*first, ("paragraph", "The goods go by sea.")]), laid_out(*pages, printed=True)) == is_change
+    )
+
+
+def parts(*rows, printed=False):
+    names = ("Part", "Use", "Price")
+    texts = ("; ".join(f"{name}: {cell}" for name, cell in zip(names, row, strict=True) if cell) for row in rows)
+    return laid_out([("row", text, *names) for text in texts], printed=printed)
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_change"),
+    [
+        ([("fan", "cools the", "5"), ("belt", "engine", ""), ("oil", "drains", "7"), ("hose", "", "")], False),
+        ([("fan", "cools the", "6"), ("belt", "engine", ""), ("oil", "drains", "7"), ("hose", "", "")], True),
+        ([("fan", "cools the", "7"), ("belt", "engine", ""), ("oil", "drains", "5"), ("hose", "", "")], True),
+        ([("fan", "cools the", "5"), ("belt", "engine", ""), ("oil", "7", "drains"), ("hose", "", "")], True),
+        ([("fan", "cools the", "5"), ("belt", "engine", ""), ("oil", "drains", "7"), ("hose", "not", "")], True),
+        ([("fan belt", "cools the engine", "5"), ("oil hose", "drains 7", "")], True),
+    ],
+)
+def test_wrapped_cells_that_were_read_as_rows_hide_no_edit(rows, is_change):
+    table = parts(("fan belt", "cools the engine", "5"), ("oil hose", "drains", "7"))
+    assert differ(table, parts(*rows, printed=True)) == is_change
+
+
+def test_a_word_file_equals_its_pdf_but_for_an_edit(citebrief, tmp_path):
+    sections, styles, word = contract(random.Random(0)) * 3, getSampleStyleSheet(), docx.Document()
+    blocks = [(text.startswith("#"), text.lstrip("# ")) for text in written(sections, 10_000).split("\n\n")]
+    for is_heading, text in [*blocks, (False, "The fee is 5 pounds.")]:
+        word.add_paragraph(text, "Heading 1" if is_heading else None)
+    word.save(tmp_path / "a.docx")
+    for fee, summary in ((5, "No changes."), (7, "1 changed.")):
+        story = [Paragraph(text, styles["Heading1" if is_heading else "BodyText"]) for is_heading, text in blocks]
+        last = Paragraph(f"The fee is {fee} pounds.", styles["BodyText"])
+        SimpleDocTemplate(str(tmp_path / "a.pdf")).build([*story, last])
+        assert citebrief("compare", tmp_path / "a.docx", tmp_path / "a.pdf").out.splitlines()[-1] == summary
+
+
+def test_the_manual_shows_what_the_command_prints(citebrief, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/compare.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    Path("lease.md").write_text("# Fees\n\nIt is 5 pounds.\n\nPets are banned.\n\n# End\n\nIt ends.")
+    Path("lease-2.md").write_text("# Fees\n\nIt is 7 pounds.\n\n# End\n\nIt ends. Keys go to the agent.")
+    assert f"lease.md lease-2.md\n{citebrief('compare', 'lease.md', 'lease-2.md').out}```" in manual
 
 
 @pytest.fixture

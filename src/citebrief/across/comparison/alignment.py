@@ -1,6 +1,7 @@
 """Which units of the old version stand for which of the new."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from citebrief.across.comparison.units import Unit
 
@@ -20,6 +21,13 @@ class Alignment:
         self.to_old.update(dict.fromkeys(rights, lefts[-1]))
         if edited:
             self.edits.append((lefts, rights))
+
+    def reversed(self) -> "Alignment":
+        """A view with the versions exchanged, in which to link unchanged units."""
+        view = copy(self)
+        view.old, view.old_keys, view.to_new = self.new, self.new_keys, self.to_old
+        view.new, view.new_keys, view.to_old = self.old, self.old_keys, self.to_new
+        return view
 
     def parts_no_link(self, lefts: range, rights: range) -> bool:
         """Whether each unit of the two runs is free, or linked within the other run."""

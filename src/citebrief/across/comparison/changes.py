@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 
 from citebrief.across.comparison.alignment import Alignment
 from citebrief.across.comparison.edited import align_edited
+from citebrief.across.comparison.printed import without_repeated_heads
 from citebrief.across.comparison.unchanged import align_unchanged
 from citebrief.across.comparison.units import Unit, units_of
 from citebrief.brief.results import Citation, cite
@@ -29,8 +30,7 @@ class Change:
 
 def compare(old: Sequence[Document], new: Sequence[Document]) -> list[Change]:
     """The changes, in the new version's order. A version is one document, or the rows or messages of one file."""
-    alignment = Alignment(units_of(old), units_of(new))
-    align_unchanged(alignment)
+    alignment = _unchanged(units_of(old), units_of(new))
     align_edited(alignment)
     placed: list[tuple[float, Change]] = []
     for lefts, rights in alignment.edits:
@@ -45,6 +45,15 @@ def compare(old: Sequence[Document], new: Sequence[Document]) -> list[Change]:
         position = alignment.to_new.get(first - 1, position)  # it stands after what stood before it
         placed.append((position + 0.5, Change("removed", removed, None, ((removed.start, removed.end),))))
     return [change for _, change in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _unchanged(old: Sequence[Unit], new: Sequence[Unit]) -> Alignment:
+    """A head that a page repeats may stand inside a sentence, so the rest is linked again without it."""
+    align_unchanged(alignment := Alignment(old, new))
+    kept = without_repeated_heads(old, alignment.free_old()), without_repeated_heads(new, alignment.free_new())
+    if sum(map(len, kept)) < len(old) + len(new):
+        align_unchanged(alignment := Alignment(*kept))
+    return alignment
 
 
 def _cited(units: Sequence[Unit]) -> Citation:

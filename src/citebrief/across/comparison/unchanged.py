@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from rapidfuzz.distance import Indel, Levenshtein
 
 from citebrief.across.comparison.alignment import Alignment
-from citebrief.across.comparison.units import Unit, Words, words_of
-from citebrief.read.tables.model import row_cells
+from citebrief.across.comparison.printed import align_misread_tables, align_odd_bullets, is_printed
+from citebrief.across.comparison.units import Unit, Words, plain_row
 
 _MOST_STARTS = 50  # places that are tried for a run that begins with a common word
 
-Reading = Callable[[Sequence[Unit], int], Words]
+WordsOf = Callable[[Sequence[Unit], int], Words]
 
 
 def align_unchanged(alignment: Alignment) -> None:
@@ -22,11 +22,13 @@ def align_unchanged(alignment: Alignment) -> None:
     _align_moved(alignment, lambda unit: (unit.section, unit.key))
     _align_in_order(alignment, alignment.free_old(), alignment.free_new())
     _align_moved(alignment, lambda unit: unit.key)
+    align_odd_bullets(alignment)
     _align_runs(alignment, _without_labels)
     _align_runs(alignment, _with_labels, _differently_labelled(alignment))
-    if any(place.page for units in (old, new) for unit in units[:1] for place in unit.document.places):
+    if is_printed(old) or is_printed(new):
         _align_moved(alignment, _unwrapped)
-    _align_runs(alignment, _as_plain_table)
+    _align_runs(alignment, plain_row)
+    align_misread_tables(alignment)
 
 
 def _grouped(numbers: Iterable[int], key: Callable[[int], Hashable]) -> dict[Hashable, deque[int]]:
@@ -102,10 +104,10 @@ def _differently_labelled(alignment: Alignment) -> list[tuple[int, int]]:
     ]
 
 
-def _align_runs(alignment: Alignment, reading: Reading, linked: Sequence[tuple[int, int]] = ()) -> None:
+def _align_runs(alignment: Alignment, words_of: WordsOf, linked: Sequence[tuple[int, int]] = ()) -> None:
     """Link runs of units that hold the same words, however they are divided. They may take in `linked` pairs whole."""
-    olds = {n: reading(alignment.old, n) for n in sorted([*alignment.free_old(), *(left for left, _ in linked)])}
-    news = {n: reading(alignment.new, n) for n in sorted([*alignment.free_new(), *(right for _, right in linked)])}
+    olds = {n: words_of(alignment.old, n) for n in sorted([*alignment.free_old(), *(left for left, _ in linked)])}
+    news = {n: words_of(alignment.new, n) for n in sorted([*alignment.free_new(), *(right for _, right in linked)])}
     starts = _grouped(olds, lambda n: olds[n][:1])
     for right in list(news):
         waiting = starts.get(news[right][:1], deque()) if right in news else deque()
@@ -113,7 +115,7 @@ def _align_runs(alignment: Alignment, reading: Reading, linked: Sequence[tuple[i
             waiting.popleft()
         for left, _ in zip(waiting, range(_MOST_STARTS), strict=False):
             runs = _equal_runs(olds, news, left, right)
-            if runs and alignment.parts_no_link(*runs) and not _both_name_columns(alignment, reading, *runs):
+            if runs and alignment.parts_no_link(*runs) and not _both_name_columns(alignment, words_of, *runs):
                 alignment.link(*runs)
                 for words, numbers in zip((olds, news), runs, strict=True):
                     for number in numbers:
@@ -137,10 +139,10 @@ def _equal_runs(olds: dict[int, Words], news: dict[int, Words], left: int, right
     return range(left, ends[0]), range(right, ends[1])
 
 
-def _both_name_columns(alignment: Alignment, reading: Reading, lefts: range, rights: range) -> bool:
+def _both_name_columns(alignment: Alignment, words_of: WordsOf, lefts: range, rights: range) -> bool:
     """Rows that name their columns are compared with the names, so a value that changed its column is seen."""
     sides = alignment.old[lefts.start : lefts.stop], alignment.new[rights.start : rights.stop]
-    return reading is _as_plain_table and all(any(unit.block.columns for unit in side) for side in sides)
+    return words_of is plain_row and all(any(unit.block.columns for unit in side) for side in sides)
 
 
 def _without_labels(units: Sequence[Unit], number: int) -> Words:
@@ -149,14 +151,3 @@ def _without_labels(units: Sequence[Unit], number: int) -> Words:
 
 def _with_labels(units: Sequence[Unit], number: int) -> Words:
     return units[number].words
-
-
-def _as_plain_table(units: Sequence[Unit], number: int) -> Words:
-    """A table as a page shows it, for a version in which it was not recognised: the names once, then the values."""
-    unit = units[number]
-    words, columns = unit.words, unit.block.columns
-    if unit.block.kind == "row" and columns:
-        text = unit.document.text[unit.start : unit.end]
-        names = () if number and units[number - 1].block.columns == columns else columns
-        words = words_of(" ".join([*names, *(text[start:end] for _, start, end in row_cells(text, columns))]))
-    return tuple(word for word in words if word not in ";:")

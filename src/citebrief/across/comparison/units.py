@@ -10,6 +10,7 @@ import regex
 from citebrief.across.comparison.labels import label_lengths
 from citebrief.documents import Block, Document
 from citebrief.read.structure import with_blocks
+from citebrief.read.tables.model import row_cells
 from citebrief.text.sentences import Span, split_sentences
 
 _LETTERS = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
@@ -46,6 +47,24 @@ def units_of(documents: Sequence[Document]) -> list[Unit]:
 
 def words_of(text: str) -> Words:
     return tuple(map(_plain, _WORD.findall(text)))
+
+
+def cells_of(unit: Unit) -> list[tuple[str, Words]]:
+    """A row's values with the names of their columns, less the signs that part cells. Any other unit is one cell."""
+    text = unit.document.text[unit.start : unit.end]
+    cells = row_cells(text, unit.block.columns) if unit.block.kind == "row" else [("", 0, len(text))]
+    return [(name, _unparted(text[start:end])) for name, start, end in cells]
+
+
+def plain_row(units: Sequence[Unit], number: int) -> Words:
+    """A table as a page shows it, for a version in which it was not recognised: the names once, then the values."""
+    columns = units[number].block.columns
+    names = () if number and units[number - 1].block.columns == columns else columns
+    return (*_unparted(" ".join(names)), *(word for _, words in cells_of(units[number]) for word in words))
+
+
+def _unparted(text: str) -> Words:
+    return tuple(word for word in words_of(text) if word not in ";:")
 
 
 def _units(document: Document) -> Iterator[Unit]:
