@@ -28,7 +28,7 @@ def sections_of(folder: Path, words: int) -> Sections:
     sections: Sections = []
     for path in sorted(folder.glob("*.txt")):
         paragraphs = [" ".join(line.split()) for line in path.read_text(encoding="utf-8").splitlines()]
-        paragraphs = [text for text in paragraphs if len(text) > 200 and text.isprintable()]
+        paragraphs = [text for text in paragraphs if len(text) > 100 and text.isprintable()]
         sections.append((f"Report on {path.stem[:30]}", paragraphs))
         if (words := words - sum(text.count(" ") for text in paragraphs)) <= 0:
             break

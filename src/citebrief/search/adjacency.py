@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from citebrief.search.bm25 import Bm25, best
+from citebrief.search.bm25 import best
 from citebrief.search.query import Query, readings
 from citebrief.search.searcher import Searcher
 from citebrief.store.snapshot import Snapshot
@@ -37,31 +37,27 @@ def find_adjacency(searcher: Searcher, query: Query, scores: Array, passage_scor
     """None where no result has the words side by side."""
     if len(query.terms) < 2 or len(query.text.split()) > 2 * _MOST_WORDS or query.required:
         return None
-    snapshot, words = searcher.snapshot, [word.text for word in find_words(query.text)]
-    bounds = snapshot.document_passages
+    snapshot = searcher.snapshot
+    if len(query.terms) > _MOST_WORDS and len(snapshot.languages) == 1 and not query.language:
+        return None
+    bounds, words = snapshot.document_passages, [word.text for word in find_words(query.text)]
     for language, row in zip(snapshot.languages, readings(snapshot, words).tolist(), strict=True):
         stop = stop_words(language)
-        terms = sorted({term for word, term in zip(words, row, strict=True) if word not in stop})
+        terms = np.array(sorted({term for word, term in zip(words, row, strict=True) if word not in stop}))
         if not 2 <= len(terms) <= _MOST_WORDS or terms[0] < 0:
             continue
-        passages = _holders_of_all(searcher.passage_bm25, terms, len(passage_scores))
+        if not len(passages := searcher.passage_bm25.holders_of_all(terms)):
+            continue
         passages = passages[scores[bounds.searchsorted(passages, "right") - 1] > 0]
         passages = passages[best(passage_scores[passages], _MOST_PASSAGES, searcher.passage_order[passages])]
-        if len(passages) and len(passages := _side_by_side(snapshot, passages, np.array(terms))):
+        if len(passages) and len(passages := _side_by_side(snapshot, passages, terms)):
             complete = np.zeros(len(scores), bool)
             complete[bounds.searchsorted(passages, "right") - 1] = True
             partial = snapshot.passage_languages[bounds[:-1]] == language.encode()
             partial[searcher.long_documents[0]] = False
-            partial[_holders_of_all(searcher.document_bm25, terms, len(scores))] = False
+            partial[searcher.document_bm25.holders_of_all(terms)] = False
             return Adjacency(passages, complete, partial)
     return None
-
-
-def _holders_of_all(bm25: Bm25, terms: list[int], size: int) -> Array:
-    held = np.zeros(size, np.int8)
-    for term in terms:
-        held[bm25.holders(np.array([term]))] += 1
-    return np.flatnonzero(held == len(terms))
 
 
 def _side_by_side(snapshot: Snapshot, passages: Array, terms: Array) -> Array:

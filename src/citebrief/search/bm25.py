@@ -72,15 +72,28 @@ class Bm25:
             found += [rows[offsets[term] : offsets[term + 1]].astype(np.intp) + first for term in held]
         return np.concatenate(found) if len(terms) == 1 else np.unique(np.concatenate(found))
 
+    def holders_of_all(self, terms: Array) -> Array:
+        """Those that hold each of one or more terms, in order. The cost follows the rarest term."""
+        found = [np.zeros(0, np.intp)]
+        for first, numbers, offsets, rows, _, _ in self._postings:
+            if min(local := find_sorted(numbers, terms).tolist()) < 0:
+                continue
+            held, *others = sorted((rows[offsets[term] : offsets[term + 1]] for term in local), key=len)
+            while others and len(held):
+                other = others.pop(0)
+                held = held[other.take(other.searchsorted(held), mode="clip") == held]
+            found.append(held.astype(np.intp) + first)
+        return np.concatenate(found)
+
 
 def _keep_best_of_each_sense(rows: Array, gains: Array, senses: Array, lengths: Array, size: int) -> None:
     """A text that has several translations of one word still has only that word. The gains come to add up to that."""
     spans: dict[int, list[slice]] = defaultdict(list)
     for sense, bounds in zip(senses.tolist(), pairwise(offsets_of(lengths).tolist()), strict=True):
         spans[sense].append(slice(*bounds))
-    for rivals in (rivals for rivals in spans.values() if len(rivals) > 1):
+    for translations in (translations for translations in spans.values() if len(translations) > 1):
         most = np.zeros(size)
-        for span in rivals:
+        for span in translations:
             gains[span] = np.maximum(gains[span] - most[rows[span]], 0)
             most[rows[span]] += gains[span]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 from citebrief.across.comparison.alignment import Alignment
-from citebrief.across.comparison.units import Unit, Words, cells_of, plain_row, words_of
+from citebrief.across.comparison.units import Unit, Words, plain_row, words_of
 
 _MOST_REPEATED = 6  # units at the top of a page
 _SENTENCE_ENDS = frozenset(".!?。")
@@ -78,7 +78,7 @@ def _shows(shown: list[str], units: Sequence[Unit], numbers: list[int]) -> bool:
     """Whether the words are those of the rows and their head, with each column and the starts of the cells in order."""
     if not any(units[number].block.columns for number in numbers):
         return False
-    cells = [cell for number in numbers for cell in cells_of(units[number])]
+    cells = [cell for number in numbers for cell in units[number].cells]
     columns: dict[str, list[str]] = defaultdict(list)
     for name, words in cells:
         columns[name] += words

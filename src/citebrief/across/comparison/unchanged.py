@@ -114,6 +114,8 @@ def _align_runs(alignment: Alignment, words_of: WordsOf, linked: Sequence[tuple[
         while waiting and waiting[0] not in olds:
             waiting.popleft()
         for left, _ in zip(waiting, range(_MOST_STARTS), strict=False):
+            if olds.get(left, ())[: len(news[right])] != news[right][: len(olds.get(left, ()))]:
+                continue
             runs = _equal_runs(olds, news, left, right)
             if runs and alignment.parts_no_link(*runs) and not _both_name_columns(alignment, words_of, *runs):
                 alignment.link(*runs)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import regex
 
@@ -36,6 +36,14 @@ class Unit:
     key: Words  # the others: units with equal keys say the same
     section: tuple[Words, ...]  # the keys of the headings above it
 
+    @cached_property
+    def cells(self) -> list[tuple[str, Words]]:
+        """A row's values with the names of their columns. Any other unit is one cell."""
+        if self.block.kind != "row":
+            return [("", _without_cell_signs(self.words))]
+        text = self.document.text[self.start : self.end]
+        return [(name, _without_cell_signs(words_of(text[a:b]))) for name, a, b in row_cells(text, self.block.columns)]
+
     def spans(self) -> list[Span]:
         """Where each word stands in the document."""
         return [found.span() for found in _WORD.finditer(self.document.text, self.start, self.end)]
@@ -49,22 +57,15 @@ def words_of(text: str) -> Words:
     return tuple(map(_plain, _WORD.findall(text)))
 
 
-def cells_of(unit: Unit) -> list[tuple[str, Words]]:
-    """A row's values with the names of their columns, less the signs that part cells. Any other unit is one cell."""
-    text = unit.document.text[unit.start : unit.end]
-    cells = row_cells(text, unit.block.columns) if unit.block.kind == "row" else [("", 0, len(text))]
-    return [(name, _unparted(text[start:end])) for name, start, end in cells]
-
-
 def plain_row(units: Sequence[Unit], number: int) -> Words:
     """A table as a page shows it, for a version in which it was not recognised: the names once, then the values."""
     columns = units[number].block.columns
     names = () if number and units[number - 1].block.columns == columns else columns
-    return (*_unparted(" ".join(names)), *(word for _, words in cells_of(units[number]) for word in words))
+    return sum((words for _, words in units[number].cells), _without_cell_signs(words_of(" ".join(names))))
 
 
-def _unparted(text: str) -> Words:
-    return tuple(word for word in words_of(text) if word not in ";:")
+def _without_cell_signs(words: Words) -> Words:
+    return tuple(word for word in words if word not in ";:")
 
 
 def _units(document: Document) -> Iterator[Unit]:
