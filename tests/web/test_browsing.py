@@ -3,7 +3,7 @@
 from browser_fixtures import serious_findings
 from playwright.sync_api import expect
 from web.office import COMMAND
-from web.serving import MARKUP, visit
+from web.serving import MARKUP, serving, visit, write_files
 
 CURRENT = "aside mark:not(.other)"
 
@@ -73,6 +73,15 @@ def test_a_document_has_its_headings_lists_code_and_tables(page, office):
     expect(page.locator(".text tr").nth(2).locator("td")).to_have_text(["Gasket", "", "Hendry"])
     assert page.locator(".text pre").inner_text() == COMMAND
     assert serious_findings(page) == []
+
+
+def test_a_long_name_leaves_room_for_close(page, tmp_path):
+    folder = write_files(tmp_path / "notes", {f"{'a very long name ' * 12}.txt": "A walrus was seen."})
+    with serving(folder, tmp_path / "index") as site:
+        visit(page, site, view="documents")
+        page.locator(".opens").click()
+        expect(page.locator("aside .text")).to_be_visible()
+        expect(page.get_by_role("button", name="Close")).to_be_in_viewport(ratio=1)
 
 
 def test_what_is_left_out_on_purpose_is_listed_and_not_counted(page, office):

@@ -22,7 +22,7 @@ export function append(brief, { sentence: told, marks }) {
 }
 
 export const passages = (citations) =>
-  h("ul.passages", {}, citations.map((citation) => passage(citation, h("p.clipped", { dir: "auto" }, citation.quote))));
+  h("ul.passages", {}, citations.map((citation) => passage(citation, h("p.clipped", { dir: "auto" }, citation.quote.replace(/\n\s+/g, "\n")))));
 
 /** What follows the sentences, from all of a brief's events. */
 export function ending(events, state) {

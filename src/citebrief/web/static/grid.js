@@ -65,7 +65,7 @@ const sortKey = ({ text }) => text.replace(/(?<=\d),(?=\d{3})/g, "");
 
 function lineOf(entry) {
   const { doc_id: id, title, skipped, cells } = entry.row;
-  const name = h("div", {}, h("bdi", {}, id), title && details(title));
+  const name = h("div", {}, h("bdi", {}, id.split(/(?<=[/_#])/).map((part) => [part, h("wbr")])), title && details(title));
   entry.line ??= skipped
     ? h("tr", {}, h("th", { scope: "row" }, name), h("td.muted", { colspan: cells.length }, `not read: ${skipped}`))
     : h("tr", {}, h("th", { scope: "row" }, opener(name, wholeDocument({ id, title }))), cells.map(cell));

@@ -66,6 +66,7 @@ export function openSource(element, citations, query) {
   // Where the pane covers the results, Back should uncover them.
   if (narrow.matches && !history.state?.covered) history.pushState({ ...history.state, covered: true }, "");
   setOpen(true);
+  element.closest("td")?.scrollIntoView({ block: "nearest", inline: "nearest" }); // the pane has narrowed its table
   stopReader();
   const places = [...Map.groupBy(citations, (c) => JSON.stringify([c.doc_id, c.page, c.place, c.headings])).values()];
   showReader({ places, chosen: 0, query, close: closeSource }, narrow.matches && "Close");
