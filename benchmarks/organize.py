@@ -150,13 +150,18 @@ def languages(args):
 
 
 def speed(args):
+    """Both are warm: BERTopic has loaded its embedding model and compiled UMAP, on other stories."""
     from bertopic import BERTopic
+    from sentence_transformers import SentenceTransformer
 
-    _, stories, _ = next(labelled_sets(args.data))
+    _, stories, others = next(labelled_sets(args.data))
+    embedder = SentenceTransformer("all-MiniLM-L6-v2")  # BERTopic's default
+    BERTopic(embedding_model=embedder).fit_transform(texts_of(others[:300]))
+    build(documents_of(others[:300])).cluster()
     stories = [stories[n] for n in np.random.default_rng(0).permutation(len(stories))[: args.documents]]
     labels, documents = labels_of(stories), documents_of(stories)
     themes, ours = timed(lambda: build(documents).cluster())
-    (topics, _), theirs = timed(lambda: BERTopic().fit_transform(texts_of(stories)))
+    (topics, _), theirs = timed(lambda: BERTopic(embedding_model=embedder).fit_transform(texts_of(stories)))
     print(f"{len(stories)} stories to labelled themes: {theirs / ours:.1f}x faster")
     print(f"citebrief {ours:.2f} s, {len(themes)} themes, NMI {agreement(labels, themes):.3f}")
     print(f"BERTopic {theirs:.2f} s, {max(topics) + 1} topics, NMI {normalized_mutual_info_score(labels, topics):.3f}")

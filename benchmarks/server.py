@@ -27,7 +27,7 @@ DEPOTS = ["Zorvath", "Quillmere", "Brandlewick", "Ostrevane"]
 
 
 class Site:
-    def __init__(self, base, texts, questions):
+    def __init__(self, base, texts, questions, model):
         self.folder, self.directory = base / "files", base / "index"
         self.texts, self.questions, self.unasked = texts, questions, itertools.cycle(questions)
         self.folder.mkdir()
@@ -35,7 +35,7 @@ class Site:
             (self.folder / name).write_text(text, encoding="utf-8")
         self.index = Index.build(self.directory, self.folder)
         command = [sys.executable, "-c", "from citebrief.cli.main import main; main()", "serve", self.folder]
-        options = ["--index", self.directory, "--port", "0", "--no-browser"]
+        options = ["--index", self.directory, "--port", "0", "--no-browser", *(["--model", model] if model else [])]
         self.process = subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True)
         self.port, self.token = re.search(r":(\d+)/\?token=(\S+)", self.process.stdout.readline()).groups()
         self.local = threading.local()
@@ -126,12 +126,8 @@ def first_sentence(site, scale):
 
 
 def memory(site, scale):
-    from citebrief.neural.bart import CACHED_TOKENS
-
-    # The encoder reads two tokens or more for each word that a brief keeps, so this fills its cache.
-    written = 0
-    while written < scale * CACHED_TOKENS / 2:
-        written += len(site.ask()["text"].split())
+    for _ in for_seconds(60, range(int(50 * scale))):  # the first questions fill caches
+        site.ask(words=60)
     process = psutil.Process(site.process.pid)
     before = process.memory_info().rss
     answered = [site.ask(words=60)["answered"] for _ in for_seconds(150, range(int(200 * scale)))]
@@ -164,6 +160,21 @@ def search(site, scale):
     with meanwhile(touch):
         report("the folder is indexed", lambda status: status["indexing"])
     site.settle()
+
+
+def table(site, scale):
+    """Each question is put twice: to an idle server, and while a table is filled."""
+    questions = list(itertools.islice(site.unasked, max(3, int(20 * scale))))
+    alone = [timed(site.ask, question)[1] for question in questions]
+    with ThreadPoolExecutor(1) as other:  # with a connection of its own
+        body = {"questions": site.questions[-2:], "stream": True}
+        response, stop = other.submit(site.send, "table", body).result(), threading.Event()
+        filling = other.submit(lambda: any(stop.is_set() for _ in response))
+        beside = [timed(site.ask, question)[1] for question in questions]
+        stop.set()
+        assert filling.result(), "the table was done before the questions: give it more --documents"
+        other.submit(lambda: site.local.connection.close()).result()
+    print(f"A question: median {median(alone):.2f} s alone, {median(beside):.2f} s while a table is filled")
 
 
 def stress(site, scale):
@@ -236,12 +247,20 @@ def p95(values):
     return quantiles(values, n=20, method="inclusive")[-1]
 
 
-ROWS = {"overhead": overhead, "first": first_sentence, "search": search, "memory": memory, "stress": stress}
+ROWS = {
+    "overhead": overhead,
+    "first": first_sentence,
+    "search": search,
+    "table": table,
+    "memory": memory,
+    "stress": stress,
+}
 
 
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--model", help="as for `citebrief serve`")
     parser.add_argument("--documents", type=int, default=10_000)
     parser.add_argument("--scale", type=float, default=1.0, help="the share of each row's requests or time to run")
     args = parser.parse_args()
@@ -257,7 +276,7 @@ def main():
     print(f"{machine()}; {len(texts):,} documents", flush=True)
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as base,
-        contextlib.closing(Site(Path(base), texts, questions)) as site,
+        contextlib.closing(Site(Path(base), texts, questions, args.model)) as site,
     ):
         if args.rows != ["overhead"]:
             next(brief for brief in map(site.ask, questions[::-1]) if brief["answered"])  # loads the models

@@ -40,6 +40,16 @@ def test_columns_names_are_neither(tmp_path):
     assert not found & set(" ".join(SITES.values()).lower().split())
 
 
+def test_code_is_neither_where_there_is_prose(tmp_path):
+    folder = write(tmp_path / "guides", [])
+    for n, ticket in enumerate(tickets(10)):
+        name = f"xq{subject_of(ticket.id)[::-1]}"
+        (folder / f"{n}.md").write_text(f"{ticket.text}\n\n```\n{name} {name} {n} {name} {name}\n```\n")
+    found = words_of(Index.build(tmp_path / "index", folder))
+    assert "invoice" in found
+    assert not [word for word in found if word.startswith("xq")]
+
+
 def test_neighbours_share_their_subject_and_differ_in_the_rest(index_of):
     kinds = [["smoke", "smokers", "radon", "tar"], ["surgery", "nurse", "scalpel", "ward"]]
     texts = [

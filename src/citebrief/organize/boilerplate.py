@@ -1,4 +1,4 @@
-"""A document without what says nothing of its subject: site names, menus, footers, addresses and columns' names."""
+"""A document without what says nothing of its subject: site names, menus, footers, links, code and columns' names."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,9 @@ class Boilerplate:
     def own_text(self, document: Document, most: int) -> str:
         """The title, and about `most` characters of the opening. All of it, if nothing is the document's own."""
         text = without_column_names(document)
-        body = "\n".join(self._own_sentences(_sentences(text))) or text
+        code = set(_sentences("\n".join(document.text[b.start : b.end] for b in document.blocks if b.kind == "code")))
+        own = list(self._own_sentences(_sentences(text)))
+        body = "\n".join([sentence for sentence in own if sentence not in code] or own) or text
         body = body if len(body) <= most else body[:most].rsplit(" ", 1)[0]
         parts = re.split("|".join(map(re.escape, _SEPARATORS)), document.title)
         title = max((part for part in parts if len(parts) == 1 or not self._is_repeated(part)), key=len, default="")

@@ -14,6 +14,7 @@ _EXCLUSIVENESS = (0.5, 0, 2)  # for each part of a label, how much it matters th
 _IDENTIFIER = 0.4  # the weight of one such as INV-1002 or new_name, beside a word
 _SAMPLE = 30  # documents of a theme that show which words are its subject, and how they are written
 _SAMPLE_CHARACTERS = 60_000  # of all their openings together
+_LEAD = 200  # characters
 _SAME_WORD = 4  # letters that open both "smoke" and "smokers"
 
 
@@ -37,6 +38,7 @@ class Labeller:
         texts = [collection.boilerplate.own_text(collection.snapshot.document(number), length) for number in sample]
         phrases = Phrases(["\n".join(texts)], language.decode())
         scores, own_shares = self._scores(place, theme, Phrases(texts, language.decode()), language)
+        scores *= _share_of_leads(texts, phrases.names, language.decode())
         parts = list(_parts(phrases, scores, own_shares))
         return ", ".join(parts) or " ".join(texts[0][:40].split()) or "(no words)"
 
@@ -53,6 +55,13 @@ class Labeller:
         scores = np.sqrt(counts.sum(axis=0)[terms] * in_sample) * contrast * (terms >= 0)
         scores *= [1 if name[3:].isalpha() else _IDENTIFIER for name in sample.names]
         return scores * (0.25 + sample.ending_share).clip(max=0.75), inside / (inside + rival + 1e-9)
+
+
+def _share_of_leads(texts: Sequence[str], names: Sequence[str], language: str) -> Array:
+    """A writer names the subject in the title and the opening, and comes to its details later."""
+    leads = Phrases([text[:_LEAD].rsplit(" ", 1)[0] if len(text) > _LEAD else text for text in texts], language)
+    counts = Counter(leads.names[term] for term in leads.terms[leads.sizes == 1, 0].tolist())
+    return np.sqrt(np.array([counts[name] for name in names]) / len(texts) + 0.03)
 
 
 def _parts(phrases: Phrases, scores: Array, own_shares: Array) -> Iterator[str]:
