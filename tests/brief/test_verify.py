@@ -115,6 +115,40 @@ def test_a_clause_that_may_hold_the_answer_is_not_cut_from_an_answer():
     assert verify(garbled, SALES, question="What happened in March?") is None
 
 
+def test_a_year_that_the_writer_added_is_cut():
+    source = "The storm gained strength overnight, and became a hurricane on August 24."
+    found = verify(
+        "The storm became a hurricane on August 24, 2017.", source, question="When did it become a hurricane?"
+    )
+    assert found == ("The storm became a hurricane on August 24.", (0,))
+
+
+def test_a_number_is_not_taken_from_another_sentence_or_a_heading():
+    first, later = 'Canute was the first to call himself "King of England".', "In 1604 James took a new title."
+    assert verify("The first King of England was Canute in 1604.", first, later) is None
+    assert verify("The Harwick ferry 12 began sailing in 1987.", FERRY, context="Harwick ferry 12") is None
+
+
+def test_the_questions_claim_is_not_put_in_the_sources_mouth():
+    source = "Ines Varga, who left Hungary at the age of 12, is the founder of Blue Heron."
+    written = "The name Blue Heron comes from Ines Varga, who left Hungary at the age of 12."
+    assert verify(written, source, question="Where did the name Blue Heron come from?") is None
+
+
+def test_a_question_in_the_first_person_can_be_answered_yes():
+    source, written = "You can set the clock manually or automatically.", "Yes, you can set the clock automatically."
+    assert verify(written, source, question="Can I set the clock automatically?") == (written, (0,))
+
+
+def test_a_colon_stands_only_where_the_source_has_it():
+    source, written = (
+        "In 1896 Crane wrote the novel Maggie: A Girl of the Streets.",
+        "Crane wrote Maggie: A Girl of the Streets.",
+    )
+    assert verify(written, source) == (written, (0,))
+    assert verify("Crane wrote the novel: Maggie.", source) is None
+
+
 def test_a_condition_is_never_cut():
     assert verify("The tenant shall pay a rent of £1,200 a month, and Mr. Birch may agree otherwise.", RENT) is None
 

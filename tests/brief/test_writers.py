@@ -28,10 +28,11 @@ class Scripted:
     """Says what it is told to, to show what becomes of a draft, and keeps what it was shown."""
 
     def __init__(self, draft):
-        self.draft, self.shown = draft, []
+        self.draft, self.restated, self.shown = draft, draft, []
 
     def answer(self, question, excerpt):
-        return self.summarize(question, [excerpt])[0]
+        self.shown.append(excerpt)
+        return self.draft if question else self.restated
 
     def summarize(self, question, excerpts):
         self.shown += excerpts
@@ -39,7 +40,7 @@ class Scripted:
 
 
 def scripted(draft):
-    return Writer(Scripted(draft), Verifier(load_entailment_model()))
+    return Writer(Scripted(draft), Verifier(load_entailment_model()), load_reranker())
 
 
 def excerpt(*sentences, context=""):
@@ -93,6 +94,16 @@ def test_an_answer_is_the_drafts_first_sentence_or_nothing():
     assert write_answer(scripted(f"{BEGAN} {false}"), question, excerpt(FERRY)) == Written(BEGAN, (0,))
     assert write_answer(scripted(f"{false} {BEGAN}"), question, excerpt(FERRY)) is None
     assert write_answer(scripted(""), question, excerpt(FERRY)) is None
+
+
+def test_a_failed_answer_gives_way_to_a_restatement_that_still_answers():
+    source = "After many years of debate in the council, the Harwick ferry began its sailings in May 1987."
+    question, debate = "When did the Harwick ferry begin sailing?", "The council had many years of debate."
+    for restated, expected in ((BEGAN, Written(BEGAN, (1,))), (debate, None)):
+        writer = scripted("The Harwick ferry began sailing in 1978.")
+        writer.drafter.restated = restated
+        assert write_answer(writer, question, excerpt(TOWN_NEWS[1], source)) == expected
+        assert writer.drafter.shown[-1] == excerpt(source)
 
 
 def test_an_overview_keeps_what_is_verified_and_leaves_a_copy_to_its_source():

@@ -70,6 +70,7 @@ def open_session(path: Path, device: str = "cpu") -> Any:
     options.enable_mem_pattern = False  # shapes change at every call
     # Each session has its own threads, which would otherwise spin while the next session works.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.prepack.enable_parallel", "1")  # packing weights is most of a load
     if device == "cuda":
         onnxruntime.preload_dlls()  # finds CUDA and cuDNN where pip put them
     try:

@@ -12,10 +12,11 @@ from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_v
 from citebrief.neural.nli import EntailmentModel
 
 ENTAILED = 0.9
+ENTAILED_ANSWER = 0.98  # the model is too easily pleased by a question's frame around the source's words
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
 MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the model to err
-MOST_BORROWED = 2  # words that the question has, and the evidence has not
+MOST_BORROWED = 1  # words that the question has, and the evidence has not
 MOST_NEW = 2  # words that neither has
 ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
 Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
@@ -36,11 +37,12 @@ class Verifier:
                 break  # that clause is the source's own, and may hold the answer
             for chosen in self.supports(sentence, context, sources, asked):
                 premise = premise_of(context, [sources[n] for n in chosen])
-                if self.model.infer(premise, sentence.text).entailment < ENTAILED:
+                if self.model.infer(premise, sentence.text).entailment < (ENTAILED_ANSWER if question else ENTAILED):
                     continue
                 if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
                     return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
-                return (sentence.text, chosen) if sentence.content - asked.content else None
+                told = set().union(*(sources[n].content for n in chosen)) & sentence.content
+                return (sentence.text, chosen) if unlike(told, asked.content) else None
         return None
 
     def supports(
@@ -55,6 +57,7 @@ class Verifier:
                 stands_alone(sentence.text, evidence.text)
                 and has_their_names(sentence.text, evidence.text)
                 and has_their_numbers(sentence, evidence)
+                and not is_spliced(sentence, cited, asked)
                 and keeps_qualifiers(sentence, cited)
                 and not is_glued(sentence, evidence, asked)
                 and not is_embellished(sentence, evidence.content | asked.content)
@@ -85,16 +88,32 @@ def covers(sentence: Wording, context: Wording, sources: Sequence[Wording]) -> I
                 yield chosen
 
 
+def is_spliced(sentence: Wording, cited: Sequence[Wording], asked: Wording) -> bool:
+    """Whether a number has left what it counts: it comes from a heading, or is all that one source gives."""
+    figures = set(numbers(sentence).values())
+    if figures.difference(*(numbers(text).values() for text in [*cited, asked])):
+        return True
+    for source in cited if len(cited) > 1 else ():
+        own = (sentence.content & source.content).difference(*(s.content for s in cited if s is not source))
+        if own and all(stem[-1].isdigit() for stem in own):
+            return True
+    return False
+
+
 def is_embellished(sentence: Wording, known: set[str]) -> bool:
     """The model passes a plausible addition, and a writer's additions mostly come last."""
-    roots = {stem[:ROOT_LETTERS] for stem in known}
     figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
-    new = {stem for stem in sentence.content - figures if stem[:ROOT_LETTERS] not in roots}
+    new = unlike(sentence.content - figures, known)
     return len(new) > MOST_NEW or [stem for stem in sentence.stems if stem in sentence.content][-1] in new
+
+
+def unlike(stems: set[str], known: set[str]) -> set[str]:
+    roots = {stem[:ROOT_LETTERS] for stem in known}
+    return {stem for stem in stems if stem[:ROOT_LETTERS] not in roots}
 
 
 def is_glued(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
     """Whether the sentence takes its subject or its purpose from the question, and not from the evidence."""
-    borrowed = (sentence.content & asked.content) - evidence.content
+    borrowed = unlike(sentence.content & asked.content, evidence.content)
     lead_in = Wording(sentence.text.partition(",")[0] if LEAD_IN.match(sentence.text) else "")
     return len(borrowed) > MOST_BORROWED or bool(borrowed & lead_in.content)

@@ -16,15 +16,14 @@ OF_THE_TEXT = re.compile(
 LEAD_IN = re.compile(
     r"(?:To|If|When|While|After|Before|Although|Though|Because|Since|Once|Unless|By|For|With|According|As|Despite)\b"
 )
-UNFINISHED = re.compile(
-    r"\b(?:the|an|and|or|of|is|are|was|were|that|includes?|follows|following(?: \w+)?)\.$|[?:]|\.\."
-)
+UNFINISHED = re.compile(r"\b(?:the|an|and|or|of|is|are|was|were|that|includes?|follows|following(?: \w+)?)\.$|\?|\.\.")
 AUXILIARY = re.compile(
     r"\b(?:is|are|was|were|has|have|had|do|does|did|can|could|may|might|must|shall|should|will|would)\b"
 )
 TRAILING_CLAUSE = re.compile(
     r";|, (?:and|but|so|which|while|whereas|where|with|as|such as|often|especially|particularly|\w+ing)\b"
     r"|,? (?:because|due to|as well as|in order to)\b"
+    r"|(?:(?<=[a-z] \d)|(?<=[a-z] \d\d)), (?=\d{4}\.$)"  # a date's year, which a writer adds from memory
 )
 # What follows such a verb is ordered, not stated.
 COMMAND = re.compile(
@@ -44,7 +43,9 @@ def is_command(sentence: str) -> bool:
 def stands_alone(sentence: str, evidence: str) -> bool:
     if len(sentence.split()) < FEWEST_WORDS or not re.fullmatch(r"[\"“]?\w.*\.[\"”]?", sentence):
         return False
-    if DANGLING.match(sentence) or UNFINISHED.search(re.sub(r"(?<=\w):(?=\S)", "", sentence)):
+    if DANGLING.match(sentence) or UNFINISHED.search(sentence):
+        return False
+    if any(joined not in evidence for joined in re.findall(r"\w*:(?: \w+|\.)", sentence)):  # a list that it began
         return False
     if (LEAD_IN.match(sentence) and "," not in sentence) or sentence.count("(") != sentence.count(")"):
         return False

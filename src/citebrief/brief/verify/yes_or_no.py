@@ -29,6 +29,7 @@ def with_verdict(verdict: str, sentence: str, evidence: str) -> str:
 def is_borne_out(model: EntailmentModel, verdict: str, question: str, sentence: str, premise: str) -> bool:
     """Whether the evidence and the sentence both affirm, or both deny, what the question asks."""
     auxiliary, _, rest = question.strip().rstrip("?").partition(" ")
+    rest = re.sub(r"^(?:I|[Ww]e|[Yy]ou)\b", f"you {auxiliary.lower()}", rest)
     asked, told = Wording(rest), Wording(sentence)
     # A bare word answers neither "A or B?" nor "Isn't it?".
     if not AUXILIARY.fullmatch(auxiliary.lower()) or not asked.content or re.search(r"\?|\bor\b", rest):
@@ -36,7 +37,7 @@ def is_borne_out(model: EntailmentModel, verdict: str, question: str, sentence: 
     if NEGATION.search(" ".join(asked.words)):
         return False
     # Without its auxiliary, a question is near enough to a statement for the model.
-    claim = re.sub(r"^(?:I|We|You)\b", f"You {auxiliary.lower()}", f"{rest[0].upper()}{rest[1:]}.")
+    claim = f"{rest[0].upper()}{rest[1:]}."
     if verdict == "Yes":
         is_exact = has_their_names(f"So {rest}", premise) and has_their_numbers(asked, Wording(premise))
         is_plain = not NEGATION.search(" ".join(told.words))

@@ -25,8 +25,8 @@ class Written:
 class Drafter(Protocol):
     """A model that writes. Nothing that it returns has been verified."""
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
-        """A text that opens with the answer."""
+    def answer(self, question: str | None, excerpt: Excerpt) -> str:
+        """A text that opens with the answer or, given no question, with the excerpt's last sentence made plain."""
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """A short summary of each excerpt, leaning towards its relevant sentences."""

@@ -9,6 +9,7 @@ from citebrief.brief.writers.excerpts import Excerpt
 from citebrief.brief.writers.prompts import (
     ANSWER_TOKENS,
     ANSWERING,
+    RESTATING,
     SUMMARIZING,
     SUMMARY_SENTENCES,
     SUMMARY_TOKENS,
@@ -26,9 +27,9 @@ MOST_RELEVANT, IRRELEVANT = 0.5, -2.5
 class InstructedDrafter:
     chat: Chat
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
+    def answer(self, question: str | None, excerpt: Excerpt) -> str:
         asked = message(excerpt, biases(excerpt.relevance), question)
-        return self.chat.reply(ANSWERING, [asked], ANSWER_TOKENS, is_beyond(1))[0]
+        return self.chat.reply(ANSWERING if question else RESTATING, [asked], ANSWER_TOKENS, is_beyond(1))[0]
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """The model never sees the question, so it cannot borrow its words. Only the attention knows of it."""

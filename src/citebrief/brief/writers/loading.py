@@ -14,6 +14,7 @@ from citebrief.errors import CitebriefError
 from citebrief.neural.chat import load_chat
 from citebrief.neural.converted import ENTAILMENT, INSTRUCTED, best_kernel, is_converted, writer_type
 from citebrief.neural.nli import load_entailment_model
+from citebrief.neural.reranker import load_reranker
 from citebrief.neural.summarizer import load_summarizer
 from citebrief.progress import Progress, silent
 
@@ -33,7 +34,8 @@ def load_writer(
         drafter = RsaDrafter(load_summarizer(name, progress, device))
     else:
         drafter = InstructedDrafter(load_chat(name, progress, device))
-    return Writer(drafter, Verifier(load_entailment_model(progress, device)), destination)
+    verifier = Verifier(load_entailment_model(progress, device))
+    return Writer(drafter, verifier, load_reranker(progress, device), destination)
 
 
 def preload_writer(model: str | None = None, device: str = "cpu") -> None:

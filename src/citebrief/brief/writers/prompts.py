@@ -16,12 +16,12 @@ ANSWER_TOKENS, SUMMARY_TOKENS = 64, 64
 SUMMARY_SENTENCES = 2
 # A small model follows examples better than it follows rules.
 ANSWERING = conversation(
-    "Answer the question in one full sentence, using only the source. Give the whole answer, with the source's exact "
-    "names, figures and conditions. Add nothing.",
+    "Answer in one short sentence that names its subject. State only what the source states, with the source's own "
+    "verbs, names, figures and conditions. Leave out what the question does not need. Add nothing that you know.",
     (
-        "Source: Harwick Ferry. History\nAfter years of debate, sailings began in May 1987, with two boats.\n"
-        "Question: when did the harwick ferry begin",
-        "The Harwick Ferry began sailings in May 1987.",
+        "Source: Harwick Ferry\nAfter years of debate, sailings began on 4 May, with two boats.\n"
+        "Question: when did the harwick ferry get going",
+        "The Harwick Ferry began sailings on 4 May.",
     ),
     (
         "Source: Alder lease. Rent\nRent shall be paid quarterly, unless the Landlord agrees otherwise.\n"
@@ -29,9 +29,41 @@ ANSWERING = conversation(
         "No, the Alder rent is paid quarterly, unless the Landlord agrees otherwise.",
     ),
     (
-        "Source: Leaf rust\nWet springs, dense planting and poor drainage may all bring on the disease.\n"
-        "Question: What causes leaf rust?",
-        "Leaf rust may be brought on by wet springs, dense planting and poor drainage.",
+        "Source: Orlin Bakery\nIn 1962 Varga, who had left Hungary as a child, founded it in a disused chapel.\n"
+        "Question: how did orlin bakery get its name",
+        "Orlin Bakery was founded by Varga in 1962.",
+    ),
+    (
+        "Source: Leaf rust\nWet springs and dense planting may bring on the disease, as growers have long known. "
+        "It is rare in the south.\nQuestion: What causes leaf rust?",
+        "Leaf rust may be brought on by wet springs and dense planting.",
+    ),
+    (
+        "Source: Tern Bridge\nThe longer a deck, the more it sways, and so dampers (first tried in Japan) were "
+        "fitted under this one.\nQuestion: what keeps tern bridge steady",
+        "Dampers were fitted under Tern Bridge, because a longer deck sways more.",
+    ),
+)
+RESTATING = conversation(
+    "Rewrite the source's last sentence as one short, plain sentence that names its subject. Keep its facts, names, "
+    "figures and conditions, and leave out its asides. Add nothing that you know.",
+    (
+        "Source: Harwick Ferry\nAfter years of debate, it was on 4 May that sailings finally began, with two boats.",
+        "The Harwick Ferry began sailings with two boats on 4 May.",
+    ),
+    (
+        "Source: Orlin Bakery\nVarga left Hungary as a child. In 1962, as is well known, she founded the shop in a "
+        "disused chapel (since rebuilt).",
+        "Varga founded Orlin Bakery in a disused chapel in 1962.",
+    ),
+    (
+        "Source: Leaf rust\nWet springs and dense planting may also bring on the disease, as growers have long known.",
+        "Leaf rust may be brought on by wet springs and dense planting.",
+    ),
+    (
+        "Source: Alder lease. Rent\n4.1 Unless the Landlord agrees otherwise, the Tenant shall make payment of the "
+        "rent on a quarterly basis.",
+        "The Tenant shall pay the Alder rent quarterly, unless the Landlord agrees otherwise.",
     ),
 )
 SUMMARIZING = conversation(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citebrief.brief.writers.excerpts import Excerpt
-from citebrief.brief.writers.prompts import ANSWER_TOKENS, SUMMARY_TOKENS
+from citebrief.brief.writers.prompts import SUMMARY_TOKENS
 from citebrief.neural.summarizer import Source, Summarizer, centred
 
 
@@ -12,11 +12,12 @@ from citebrief.neural.summarizer import Source, Summarizer, centred
 class RsaDrafter:
     summarizer: Summarizer
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
-        return self.summarizer.summarize([source(excerpt)], max_tokens=ANSWER_TOKENS)[0]
+    def answer(self, question: str | None, excerpt: Excerpt) -> str:
+        return self.summarize(question, [excerpt])[0]
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
-        return self.summarizer.summarize([source(excerpt) for excerpt in excerpts], max_tokens=SUMMARY_TOKENS)
+        summaries = self.summarizer.summarize([source(excerpt) for excerpt in excerpts], max_tokens=SUMMARY_TOKENS)
+        return [summary.lstrip(". ") for summary in summaries]  # on a short text, BART may begin with a full stop
 
 
 def source(excerpt: Excerpt) -> Source:

@@ -8,7 +8,7 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 from citebrief.brief.writers.excerpts import Excerpt
-from citebrief.brief.writers.prompts import ANSWER_TOKENS, ANSWERING, SUMMARIZING, SUMMARY_TOKENS, message
+from citebrief.brief.writers.prompts import ANSWER_TOKENS, ANSWERING, RESTATING, SUMMARIZING, SUMMARY_TOKENS, message
 from citebrief.errors import CitebriefError
 from citebrief.neural.chat_template import Message
 from citebrief.strings import printable
@@ -45,8 +45,8 @@ class ServerDrafter:
         base = self.url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self.path = f"{base}/chat/completions{'?' * bool(self.url.query)}{self.url.query}"
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
-        return self.reply(ANSWERING, prompt(excerpt, question), ANSWER_TOKENS)
+    def answer(self, question: str | None, excerpt: Excerpt) -> str:
+        return self.reply(ANSWERING if question else RESTATING, prompt(excerpt, question), ANSWER_TOKENS)
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """A server's attention is out of reach, so it is told the question."""

@@ -4,17 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from citebrief.brief.evidence.antecedents import needs_antecedent
 from citebrief.brief.verify.entailment import Verifier
 from citebrief.brief.verify.form import is_command
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import OPENING
 from citebrief.brief.writers.excerpts import Drafter, Excerpt, Written
+from citebrief.neural.reranker import Reranker
 from citebrief.strings import printable
 from citebrief.text.sentences import split_sentences
 
 BATCH = 4  # excerpts. A step's time goes on reading the weights, so four cost about twice as much as one
 READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
 CONTEXT_WORDS, QUESTION_WORDS = 30, 80
+PLAIN_WORDS = 14  # a source of no more gains nothing from being restated
+MOST_LOST = 1.5  # of the cross-encoder's logit, from a source to its restatement
 LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that is not prose
 
 
@@ -22,6 +26,7 @@ LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that
 class Writer:
     drafter: Drafter
     verifier: Verifier
+    reranker: Reranker
     destination: str | None = None  # the address of the server that is sent the text
 
 
@@ -31,7 +36,27 @@ def write_answer(writer: Writer, question: str, excerpt: Excerpt) -> Written | N
     if not places or size(question) > QUESTION_WORDS:
         return None
     draft = OPENING.sub(r"\1, ", writer.drafter.answer(question, shown).strip())  # "Yes. It is" is one sentence
-    return next(verified(writer, sentences_of(draft)[:1], shown, places, question), None)
+    answer = next(verified(writer, sentences_of(draft)[:1], shown, places, question), None)
+    return answer or restatement(writer, question, shown, places)
+
+
+def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[int]) -> Written | None:
+    """The best sentence made plain, if it answers as well as before.
+
+    A question tempts a writer to claim more than the source says, so this time it is not told the question.
+    """
+    scores = writer.reranker.score(question, [f"{shown.context}. {sentence}" for sentence in shown.sentences])
+    best = max(range(len(places)), key=lambda n: (shown.relevance[n], scores[n]))
+    if size(shown.sentences[best]) <= PLAIN_WORDS:
+        return None
+    near = slice(best - (best > 0 and needs_antecedent(shown.sentences[best])), best + 1)
+    source = Excerpt(shown.context, shown.sentences[near], (1.0,) * len(places[near]))
+    drafted = sentences_of(writer.drafter.answer(None, source))[:1]
+    found = next(verified(writer, drafted, source, places[near], ""), None)
+    if not found or places[best] not in found.sources:
+        return None
+    (score,) = writer.reranker.score(question, [f"{shown.context}. {found.text}"])
+    return found if score >= scores[best] - MOST_LOST else None
 
 
 def write_overview(
