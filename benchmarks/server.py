@@ -210,7 +210,8 @@ def stress(site, scale):
         if kind == "search stock":
             text = " ".join(hit["snippet"] for hit in site.search(depot))
         else:
-            text = site.ask(f"How many crates does the {depot} depot hold?")["text"]
+            sentences = site.ask(f"How many crates does the {depot} depot hold?")["sentences"]
+            text = " ".join(c["quote"] for s in sentences for c in s["citations"])  # a writer may reword the rest
         last, seen[depot] = seen.get(depot, 1000), stock(depot, text)
         return last <= seen[depot] <= written[depot]
 
