@@ -32,6 +32,7 @@ def said(tmp_path, body, subject, subtype="plain"):
         ("On Mon, 1 May 2023, Al Roy <al@example.org>\nwrote:\n> Is Monday free?\n>\n> Al", "plain", "Al Roy"),
         ("On Mon, May 1, 2023 at 9:12 AM Al Roy <al2@example.org> wrote:\n\n> Is Monday free?", "plain", "Al Roy"),
         ("On Monday, 1 May 2023, 09:12:00 BST, Al Roy <al@example.org> wrote:\n\nIs Monday free?", "plain", "Al Roy"),
+        ("On Mon, 1 May, Al Roy wrote:\n> Is Monday free?", "plain", "Al Roy"),
         ("Am 01.05.23 um 09:12 schrieb Al Roy:\n> Is Monday free?", "plain", "Al Roy"),
         ("Le 1 mai 2023 à 09:12, <al@example.org> a écrit :\n> Is Monday free?", "plain", "al@example.org"),
         ("> Is Monday free?", "plain", None),

@@ -26,6 +26,7 @@ WROTE = re.compile(r"\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha sc
 OPENING = re.compile(r"(?:On|Am|Le|El|Il|Em|Op|Den) ")
 ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w.-]{1,200}\w")
 UP_TO_THE_TIME = re.compile(r".*\d\S*(?: (?:[AaPp]\.?[Mm]\b\.?|Uhr|GMT|UTC|[A-Z]{1,2}[SDE]T\b))*")
+UP_TO_THE_MONTH = re.compile(r"^\D* \d\d?\w{0,2}\.? (?:de )?[^\W\d]+\.?,(?=\D*$)")  # of a date with no year or time
 LONGEST_LINE = 400
 LONGEST_HEADER = 40  # lines
 
@@ -88,6 +89,7 @@ def is_attribution(line: str, dated: bool) -> bool:
 
 def attributed_to(line: str) -> str | None:
     before, bracket, address = line.partition("<")
+    before = UP_TO_THE_MONTH.sub("", before)
     name = UP_TO_THE_TIME.sub("", before, count=1) if not ADDRESS.search(before) else before.rpartition(", ")[2]
     if OPENING.match(name):  # a date in words, whose end only a comma shows
         name = name.rpartition(",")[2] if "," in name else ""
