@@ -80,6 +80,11 @@ def test_a_faithful_rewording_stands(source, written):
         ("stump", "To change the time, hold the crown for a while.", "To change the time."),
         ("stump", FERRY, "The Harwick ferry began its sailings in"),
         ("dangling", FERRY, "It began its sailings in May 1987."),
+        (
+            "dangling",
+            "As a former trainer, he taught the ducks to march.",
+            "As a trainer, he taught the ducks to march.",
+        ),
         ("the text", FERRY, "The text says that the Harwick ferry began its sailings in May 1987."),
         ("the text", FERRY, "According to the passage, the Harwick ferry began its sailings in May 1987."),
         ("empty", FERRY, ""),

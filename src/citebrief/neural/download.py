@@ -27,7 +27,7 @@ SMALL_FILES = [
     *("config.json", "model.safetensors.index.json", "tokenizer.json", "vocab.json", "merges.txt"),
     *("tokenizer_config.json", "chat_template.jinja"),
 ]
-CONVERTED_SHARE = 0.6  # of 16-bit weights, once they are 8 bits and the embeddings are kept beside them
+CONVERTED_SHARE = 0.7  # of 16-bit weights, once they are 8 bits, with the embeddings and the instructions' keys
 WORKING_MEMORY = 10**9  # beside the weights
 WITHOUT_IT = "--model none quotes with a small model, and --extractive needs no model"
 

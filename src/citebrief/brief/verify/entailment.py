@@ -11,13 +11,12 @@ from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
 from citebrief.neural.nli import EntailmentModel
 
-ENTAILED = 0.9
-ENTAILED_ANSWER = 0.98  # the model is too easily pleased by a question's frame around the source's words
+ENTAILED = 0.98  # below it, the model passes a question's frame around the source's words
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
 MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the model to err
 MOST_BORROWED = 1  # words that the question has, and the evidence has not
-MOST_NEW = 2  # words that neither has
+MOST_NEW, MOST_NEW_SHARE = 2, 0.3  # words that neither has: so many, or in a long sentence such a share
 ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
 Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
 
@@ -37,7 +36,7 @@ class Verifier:
                 break  # that clause is the source's own, and may hold the answer
             for chosen in self.supports(sentence, context, sources, asked):
                 premise = premise_of(context, [sources[n] for n in chosen])
-                if self.model.infer(premise, sentence.text).entailment < (ENTAILED_ANSWER if question else ENTAILED):
+                if self.model.infer(premise, sentence.text).entailment < ENTAILED:
                     continue
                 if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
                     return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
@@ -104,7 +103,8 @@ def is_embellished(sentence: Wording, known: set[str]) -> bool:
     """The model passes a plausible addition, and a writer's additions mostly come last."""
     figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
     new = unlike(sentence.content - figures, known)
-    return len(new) > MOST_NEW or [stem for stem in sentence.stems if stem in sentence.content][-1] in new
+    most = max(MOST_NEW, MOST_NEW_SHARE * len(sentence.content))
+    return len(new) > most or [stem for stem in sentence.stems if stem in sentence.content][-1] in new
 
 
 def unlike(stems: set[str], known: set[str]) -> set[str]:

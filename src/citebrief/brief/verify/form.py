@@ -16,6 +16,8 @@ OF_THE_TEXT = re.compile(
 LEAD_IN = re.compile(
     r"(?:To|If|When|While|After|Before|Although|Though|Because|Since|Once|Unless|By|For|With|According|As|Despite)\b"
 )
+# A pronoun before anything that it could stand for: "If they agree", "As a trainer, he taught".
+EARLY_PRONOUN = re.compile(rf"{LEAD_IN.pattern}(?: (?:he|she|they|these|those)|[^A-Z]*, (?:he|she|his|her))\b")
 UNFINISHED = re.compile(r"\b(?:the|an|and|or|of|is|are|was|were|that|includes?|follows|following(?: \w+)?)\.$|\?|\.\.")
 AUXILIARY = re.compile(
     r"\b(?:is|are|was|were|has|have|had|do|does|did|can|could|may|might|must|shall|should|will|would)\b"
@@ -43,7 +45,7 @@ def is_command(sentence: str) -> bool:
 def stands_alone(sentence: str, evidence: str) -> bool:
     if len(sentence.split()) < FEWEST_WORDS or not re.fullmatch(r"[\"“]?\w.*\.[\"”]?", sentence):
         return False
-    if DANGLING.match(sentence) or UNFINISHED.search(sentence):
+    if DANGLING.match(sentence) or EARLY_PRONOUN.match(sentence) or UNFINISHED.search(sentence):
         return False
     if any(joined not in evidence for joined in re.findall(r"\w*:(?: \w+|\.)", sentence)):  # a list that it began
         return False

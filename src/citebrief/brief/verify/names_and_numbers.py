@@ -2,6 +2,7 @@
 
 import re
 
+from citebrief.brief.verify.form import LEAD_IN
 from citebrief.brief.verify.wording import Wording, is_content
 
 RUN = re.compile(r"[^\W_]+")
@@ -20,7 +21,8 @@ def has_their_names(sentence: str, evidence: str) -> bool:
     """
     first, *rest = RUN.findall(sentence)
     is_word = first.isalpha() and first[1:].islower()
-    if is_word and first.lower() not in DIGITS and not Wording(first).content <= Wording(evidence).content:
+    is_common = first.lower() in DIGITS or LEAD_IN.fullmatch(first)
+    if is_word and not is_common and not Wording(first).content <= Wording(evidence).content:
         return False
     words = rest if is_word or not is_content(first.lower()) else [first, *rest]
     names = [word for word in words if word != word.lower() or not (word.isalpha() or word.isdigit())]
