@@ -70,6 +70,17 @@ def test_the_words_of_a_squeezed_line_stay_apart(tmp_path, space):
     assert only(tmp_path, "a.pdf", pdf(squeezed)).text == line
 
 
+def test_accents_that_are_drawn_apart_join_their_letters(tmp_path):
+    def accented(canvas):
+        canvas.setFont("Times-Roman", 10)
+        # As TeX draws them: the accent, a step back, and the letter.
+        canvas.addLiteral(
+            r"BT 72 700 Td [(Ask M) -83 (\250) 416 (uller and Ren) -55 (\264) 388 (e for the \264 key.)] TJ ET"
+        )
+
+    assert only(tmp_path, "a.pdf", pdf(accented)).text == "Ask Müller and René for the ´ key."
+
+
 def test_a_word_broken_over_a_page(tmp_path):
     document = only(tmp_path, "a.pdf", pdf(block("They sold the manu-"), block("script in May.")))
     assert document.text == "They sold the manuscript in May."

@@ -6,6 +6,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 
 from citebrief.read.pdf import right_to_left
+from citebrief.read.pdf.accents import with_accents
 from citebrief.read.pdf.annotations import annotations_of
 from citebrief.read.pdf.drawings import drawings_of
 from citebrief.read.pdf.forms import fill_in
@@ -41,7 +42,8 @@ def _read(source: pdfium.PdfPage, layer: TextLayer, page: Page) -> bool:
     runs, slanted = layer.runs()
     shown = within_crop(runs, layer, frame.box(*source.get_mediabox()))
     drawings, (fields, struck) = drawings_of(source, frame), annotations_of(source, frame)
-    runs = unstruck(runs if shown is None else shown, layer, drawings.level, struck)
+    runs = with_accents(runs if shown is None else shown, layer)
+    runs = unstruck(runs, layer, drawings.level, struck)
     if is_leftward := right_to_left.LETTER.search(layer.text):
         runs = right_to_left.in_reading_order(runs, layer)
     page.lines = fill_in(lines_of(runs, drawings), fields)
