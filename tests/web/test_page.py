@@ -134,7 +134,7 @@ def test_themes_the_map_and_skipped_files(page, site):
     page.locator("#status").click()
     expect(page.locator(".skipped")).to_contain_text("old-drawings.zip")
     page.get_by_role("link", name="The HTTP API").click()
-    expect(page.locator(".opblock")).to_have_count(13)
+    expect(page.locator(".opblock")).to_have_count(14)
 
 
 def test_without_the_token_nothing_is_shown(page, site):
