@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -140,3 +141,12 @@ def test_the_command_lists_every_match_and_tells_of_undated_files(citebrief, tmp
     assert len(hits) == 24
     assert citebrief("search", '"red fox"', tmp_path, "--all", "-k", "1").out.count("**red fox**") == 2
     assert "left out 12 documents that have no date" in citebrief("search", "fox", tmp_path, "--since", "2020").err
+
+
+@pytest.mark.parametrize("phrase", ["of the crane", "crane of the", "the pump of", "pump valve", "of the"])
+def test_phrases_of_rare_and_common_words_are_found_as_a_plain_scan_finds_them(index_of, phrase):
+    rng, words = random.Random(0), ["of", "the", "pump", "valve"]
+    texts = {f"d{n}": " ".join([*rng.choices(words, k=8), str(n)]) for n in range(300)}
+    texts |= {"first": "crane of the pump", "last": "a valve of the crane", "neither": "the crane"}
+    expected = {name for name, text in texts.items() if f" {phrase} " in f" {text} "}
+    assert expected and {hit.doc_id for hit in index_of(**texts).search(f'"{phrase}"', 400, operators=True)} == expected

@@ -29,7 +29,7 @@ class Adjacency:
     def favoured(self, scores: Array, documents: Array | slice = slice(None)) -> Array:
         """The scores of some documents, with the partial ones scaled to stay below the complete."""
         complete, partial = self.complete[documents], self.partial[documents]
-        least, most = scores[complete].min(initial=np.inf), scores[partial].max(initial=0)
+        least, most = scores[complete].min(initial=np.inf), (scores * partial).max(initial=0)
         return scores if most < least else np.where(partial, scores * (0.99 * least / most), scores)
 
 
@@ -53,7 +53,7 @@ def find_adjacency(searcher: Searcher, query: Query, scores: Array, passage_scor
         if len(passages) and len(passages := _side_by_side(snapshot, passages, terms)):
             complete = np.zeros(len(scores), bool)
             complete[bounds.searchsorted(passages, "right") - 1] = True
-            partial = snapshot.passage_languages[bounds[:-1]] == language.encode()
+            partial = searcher.document_languages.view("<u2") == np.array(language, "S2").view("<u2")
             partial[searcher.long_documents[0]] = False
             partial[searcher.document_bm25.holders_of_all(terms)] = False
             return Adjacency(passages, complete, partial)

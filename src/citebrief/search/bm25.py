@@ -40,17 +40,25 @@ class Bm25:
         self._size = len(all_norms)
         norms = np.split(all_norms, firsts[1:-1])
         self._postings = [
-            (first, numbers, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], own)
-            for first, segment, numbers, own in zip(
-                firsts, snapshot.segments, snapshot.vocabulary.numbers, norms, strict=False
-            )
+            (first, segment[f"{level}.offsets"], segment[f"{level}.rows"], segment[f"{level}.counts"], own)
+            for first, segment, own in zip(firsts, snapshot.segments, norms, strict=False)
         ]
+        # Each segment's terms are shifted past those before, so that one search finds a term in all of them.
+        vocabulary = snapshot.vocabulary
+        self._shifts, self._firsts = np.arange(len(self._postings)) * (len(vocabulary) + 1), vocabulary.firsts[:-1]
+        self._shifted = vocabulary.all_numbers + self._shifts.repeat(np.diff(vocabulary.firsts))
+
+    def _local(self, terms: Array) -> Array:
+        """Each term's number (a column) in each segment (a row), or a negative number."""
+        found = find_sorted(self._shifted, (self._shifts[:, None] + terms).ravel())
+        return np.asarray(found.reshape(len(self._shifts), len(terms)) - self._firsts[:, None])
 
     def scores(self, terms: Array, weights: Array, senses: Array | None = None) -> Array:
         """The score of every document or passage. The weights include the terms' IDF."""
         scores = np.zeros(self._size)
-        for first, numbers, offsets, all_rows, all_counts, norms in self._postings:
-            local = find_sorted(numbers, terms)
+        for (first, offsets, all_rows, all_counts, norms), local in zip(
+            self._postings, self._local(terms), strict=True
+        ):
             held = (local >= 0).nonzero()[0]
             if not len(held):
                 continue
@@ -67,16 +75,16 @@ class Bm25:
     def holders(self, terms: Array) -> Array:
         """The documents or passages that hold any of the terms, in order."""
         found = [np.zeros(0, np.intp)]
-        for first, numbers, offsets, rows, _, _ in self._postings:
-            held = (term for term in find_sorted(numbers, terms).tolist() if term >= 0)
+        for (first, offsets, rows, _, _), local in zip(self._postings, self._local(terms).tolist(), strict=True):
+            held = (term for term in local if term >= 0)
             found += [rows[offsets[term] : offsets[term + 1]].astype(np.intp) + first for term in held]
         return np.concatenate(found) if len(terms) == 1 else np.unique(np.concatenate(found))
 
     def holders_of_all(self, terms: Array) -> Array:
         """Those that hold each of one or more terms, in order. The cost follows the rarest term."""
         found = [np.zeros(0, np.intp)]
-        for first, numbers, offsets, rows, _, _ in self._postings:
-            if min(local := find_sorted(numbers, terms).tolist()) < 0:
+        for (first, offsets, rows, _, _), local in zip(self._postings, self._local(terms).tolist(), strict=True):
+            if min(local) < 0:
                 continue
             held, *others = sorted((rows[offsets[term] : offsets[term + 1]] for term in local), key=len)
             while others and len(held):

@@ -3,11 +3,13 @@
 import numpy as np
 
 from citebrief.search.query import Phrase
+from citebrief.store.segment import Segment
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.analysis import NO_OFFSET
-from citebrief.text.ragged import Array, find_sorted
+from citebrief.text.ragged import Array, find_sorted, ranges
 
 IN_TITLE, IN_TEXT = 1, 2
+_FEW = 0.03  # of the passages; beyond it, one scan of them all is faster
 
 
 def phrase_starts(snapshot: Snapshot, home: int, phrase: Phrase, first: int = 0, last: int | None = None) -> Array:
@@ -18,14 +20,30 @@ def phrase_starts(snapshot: Snapshot, home: int, phrase: Phrase, first: int = 0,
         local = find_sorted(snapshot.vocabulary.numbers[home], terms)
         if (local < 0).any():
             continue
-        starts = first + np.flatnonzero(stream[first:last] == int(local[0]))
-        starts = starts[starts + len(local) <= len(stream)]
-        for shift, term in enumerate(local[1:].tolist(), 1):
+        starts = _possible_starts(segment, local, first, last)
+        starts = starts[(starts >= 0) & (starts + len(local) <= len(stream))]
+        for shift, term in enumerate(local.tolist()):
             starts = starts[stream[starts + shift] == term]
+        if not len(starts):
+            continue
         documents, ends = segment["passage_tokens"][segment["document_passages"]], starts + len(local)
         unbroken = documents[documents.searchsorted(starts, "right")] >= ends
         found.append(starts[unbroken & ((offsets[starts] == NO_OFFSET) == (offsets[ends - 1] == NO_OFFSET))])
     return np.sort(np.concatenate(found))
+
+
+def _possible_starts(segment: Segment, terms: Array, first: int, last: int | None) -> Array:
+    """A whole segment is read only where the phrase's rarest word stands, if that is in few enough passages."""
+    stream, tokens = segment["stream"], segment["passage_tokens"]
+    if first or last is not None or segment["stop"][terms].all():
+        return first + np.flatnonzero(stream[first:last] == int(terms[0]))
+    rarest = int(np.where(segment["stop"][terms], np.inf, segment["occurrences"][terms]).argmin())
+    term = int(terms[rarest])
+    passages = segment["passage.rows"][slice(*segment["passage.offsets"][term : term + 2])].astype(np.intp)
+    if len(passages) > _FEW * len(tokens):
+        return np.flatnonzero(stream == term) - rarest
+    positions = ranges(tokens[passages], tokens[passages + 1] - tokens[passages])
+    return np.asarray(positions[stream[positions] == term] - rarest)
 
 
 def phrase_passages(snapshot: Snapshot, phrase: Phrase) -> Array:

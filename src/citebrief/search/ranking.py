@@ -141,17 +141,24 @@ def _first_stage(searcher: Searcher, query: Query, allowed: Array, passages: Arr
         scores = np.maximum(scores, _FLOOR)
     for phrase in query.required:
         holders = phrase_passages(snapshot, phrase)
-        scores *= np.logical_or.reduceat(holders, firsts)
+        scores *= _documents_of(snapshot, holders)
         bonus = _FLOOR + np.abs(query.weights).sum() * len(phrase[0] if phrase else ())
         passage_scores += holders * bonus  # so that the snippet shows the phrase
     for phrase in query.forbidden:
-        scores[np.logical_or.reduceat(phrase_passages(snapshot, phrase), firsts)] = 0
+        scores[_documents_of(snapshot, phrase_passages(snapshot, phrase))] = 0
     if passages is not None:
         passage_scores *= passages
         scores *= np.logical_or.reduceat(passage_scores > 0, firsts)
     scores *= allowed
     searcher.copies.collapse(scores)
     return scores, passage_scores
+
+
+def _documents_of(snapshot: Snapshot, passages: Array) -> Array:
+    """From a mask of few passages to a mask of their documents."""
+    documents = np.zeros(len(snapshot), bool)
+    documents[snapshot.document_passages.searchsorted(np.flatnonzero(passages != 0), "right") - 1] = True
+    return documents
 
 
 def _lower_quotes(searcher: Searcher, scores: Array, passage_scores: Array) -> None:

@@ -68,6 +68,11 @@ class Searcher:
         return self.document_order[row_numbers(self.snapshot.document_passages)]
 
     @cached_property
+    def document_languages(self) -> Array:
+        """Those of their first passages."""
+        return np.asarray(self.snapshot.passage_languages[self.snapshot.document_passages[:-1]])
+
+    @cached_property
     def long_documents(self) -> tuple[Array, Array]:
         """Those of more than two passages, and where the passages of each start and end, in turn."""
         bounds = self.snapshot.document_passages
