@@ -16,7 +16,7 @@ from citebrief.read.pdf import native
 from citebrief.read.pdf.fonts import Font, font_at
 from citebrief.read.pdf.frame import Frame
 
-WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?|[\ufffe\x02]")  # U+FFFE and U+0002: a hyphen at a line's end
+WORD = re.compile(r"[^\s\ufffe\x02]++[\ufffe\x02]?+|[\ufffe\x02]")  # U+FFFE and U+0002: a hyphen at a line's end
 WIDE_SPACE = 4.5  # points; runs part here, so that a line can be parted between them
 TIGHT_EMS = (0.13, 0.2)  # spaces this narrow are those of a squeezed line, and PDFium misses some
 LETTER_PAIR = re.compile(r"[^\W\d_](?=[^\W\d_])")
