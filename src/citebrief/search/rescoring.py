@@ -19,6 +19,7 @@ _VECTORS, _VECTOR_TERMS = 0.25, 160
 _FEEDBACK, _FEEDBACK_DOCUMENTS, _FEEDBACK_TERMS, _FEEDBACK_SHARPNESS = 0.45, 5, 40, 6
 _SMOOTHING, _NEIGHBOURS = 0.33, 5
 _LEAST_SCORE = 1e-9
+_ONE_THREAD = 1 << 18  # multiplications, up to which OpenBLAS does not share out a product
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def refined(searcher: Searcher, query: Query, shortlist: Shortlist, blind_feedba
     terms, frequencies = _shared_terms(rows, tokens, size)
     weighted = frequencies * space.idf[terms]
     heaviest = _heaviest(weighted.sum(axis=0) * (space.rows[terms] >= 0), _VECTOR_TERMS)
-    vectors = unit_rows(weighted[:, heaviest] @ space.matrix.take(space.rows[terms[heaviest]], axis=0))
+    vectors = unit_rows(_product(weighted[:, heaviest], space.matrix.take(space.rows[terms[heaviest]], axis=0)))
     cosines = np.maximum(vectors @ space.of_terms(query.terms, query.weights), 0)
     languages = searcher.snapshot.passage_languages[shortlist.passages]
     crosses = query.language and (languages != query.language.encode()).any()
@@ -72,7 +73,13 @@ def refined(searcher: Searcher, query: Query, shortlist: Shortlist, blind_feedba
         return np.asarray(scores)
     if blind_feedback and len(terms):
         scores += _FEEDBACK * (_likeness_to_best(scores, frequencies, weighted) - scores)
-    return _smoothed(scores, vectors @ vectors.T)
+    return _smoothed(scores, _product(vectors, vectors.T))
+
+
+def _product(left: Array, right: Array) -> Array:
+    """A few rows at a time. On a busy computer, waiting for a second thread takes many times as long as a search."""
+    step = max(_ONE_THREAD // max(right.size, 1), 1)
+    return np.concatenate([left[first : first + step] @ right for first in range(0, len(left), step)])
 
 
 def _tokens(searcher: Searcher, shortlist: Shortlist) -> tuple[Array, Array]:
