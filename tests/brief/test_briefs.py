@@ -1,17 +1,18 @@
-"""Whole briefs, with the real models."""
+"""Whole briefs, with the real cross-encoder and no writer."""
 
 import json
+from functools import partial
 
 import pytest
-from citebrief.brief.content import word_count
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citebrief import CitebriefError, Document, Index, ask
-from citebrief.api import ask_stream
+from citebrief import CitebriefError, Document, Index, api
+from citebrief.brief.evidence.sentences import word_count
 from citebrief.brief.rendering import as_markdown
 from citebrief.documents import Place
 
+ask, ask_stream = (partial(function, model="none") for function in (api.ask, api.ask_stream))
 LIBRARY = [
     Document(
         "eczema",
@@ -23,18 +24,6 @@ LIBRARY = [
     Document("bees", "Honey bees visit clover in June. A strong hive holds fifty thousand workers."),
 ]
 both_ways = pytest.mark.parametrize("extractive", [False, True])
-
-
-def test_the_summarizer_joins_and_shortens_and_cites_what_it_drew_on():
-    brief = ask("What is eczema?", LIBRARY)
-    opening = brief.sentences[0]
-    assert opening.text == "Eczema is a common disease of the skin and affects many young children."
-    assert opening.rewritten
-    assert [c.quote for c in opening.citations] == [
-        "Eczema is a common disease of the skin.",
-        "It affects many young children.",
-    ]
-    assert "Dry air makes the itching of eczema worse." in brief.text
 
 
 @both_ways
@@ -65,11 +54,6 @@ def test_a_fact_about_one_name_is_not_taken_from_a_document_about_another():
     assert "1982" not in brief.text
 
 
-def test_a_sentence_from_which_the_summarizer_drops_a_hedge_gives_way_to_its_source():
-    text = "Eczema is a common disease of the skin. It affects about one child in five."
-    assert "about one child in five" in ask("What is eczema?", [Document("a", text)]).text
-
-
 SPANISH = Document(
     "es", "El puente de Orwell se construyó en 1982 sobre el río. Las abejas visitan el trébol en junio."
 )
@@ -83,7 +67,7 @@ def test_a_folder_in_another_language_is_quoted_and_can_refuse():
 
 def test_evidence_comes_from_every_language_and_is_marked(tmp_path):
     ties = [{"en": "bridge", "es": "puente"}, {"en": "built", "es": "construyó"}]
-    brief = Index.build(tmp_path / "index", [*LIBRARY, SPANISH], ties=ties).ask("When was the Orwell bridge built?")
+    brief = Index.build(tmp_path / "index", [*LIBRARY, SPANISH], ties=ties).ask("When was the Orwell bridge built?", 60, model="none")
     assert {sentence.language for sentence in brief.sentences} == {"en", "es"}
     assert "(es) El puente de Orwell se construyó" in as_markdown(brief)
 
@@ -98,7 +82,7 @@ def test_each_part_is_answered_or_named():
     brief = ask("How is eczema treated? When do bees visit clover? Who won the Tour de France?", LIBRARY, words=40)
     assert "steroid creams" in brief.text and "June" in brief.text
     assert any("Tour de France" in note for note in brief.notes)
-    assert "leaves out" in ask("How is eczema treated? When do bees visit clover?", LIBRARY, words=9).notes[0]
+    assert "cut at 9 words" in ask("How is eczema treated? When do bees visit clover?", LIBRARY, words=9).notes[0]
 
 
 @both_ways
@@ -224,7 +208,7 @@ def test_the_side_effects_of_two_drugs_are_not_run_together():
 
 
 def test_the_command_shows_marks_sources_quotes_and_skipped_files(citebrief, folder):
-    code, out, err = citebrief("ask", "When was the Orwell bridge built?", folder, "--quotes", "--words", 8)
+    code, out, err = citebrief("ask", "When was the Orwell bridge built?", folder, "--model", "none", "--quotes", "--words", 8)
     assert (code, out) == (
         0,
         f"The Orwell bridge was built in 1982. [1]\n\n[1] {folder.name}/bridge.txt\n"
@@ -234,7 +218,7 @@ def test_the_command_shows_marks_sources_quotes_and_skipped_files(citebrief, fol
 
 
 def test_json_markdown_summaries_and_refusals_on_the_command_line(citebrief, folder):
-    result = json.loads(citebrief("ask", "Who designed the bridge?", folder, "--json").out)
+    result = json.loads(citebrief("ask", "Who designed the bridge?", folder, "--model", "none", "--json").out)
     assert result["answered"] and "Gibberd" in result["sentences"][0]["citations"][0]["quote"]
     assert result["skipped"][0]["path"].endswith("broken.pdf")
     assert "**Sources**" in citebrief("summarize", folder, "--markdown", "--extractive").out

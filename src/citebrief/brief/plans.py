@@ -52,8 +52,9 @@ def plan_for(finding: Finding, finder: Finder) -> Plan | None:
     selection = Selection(())
     if not question.is_overview and (finding.support >= LEAST_SUPPORT or not question.words):
         selection = select(finding.scores, finding.ranker, finder.library, finding.reach)
-    # Rows that a question picks are all there is to say.
-    if not question.is_overview and (not question.words or any(quote.kind == "row" for quote in selection.answer)):
+    kinds = {quote.kind for quote in selection.answer}
+    wants_more = question.is_overview or question.words or (question.is_exhaustive and kinds == {"prose"})
+    if not wants_more or "row" in kinds:  # rows that a question picks are all there is to say
         return Plan(finding, budget, selection)
     if question.is_summary:
         held = sum(word_count(s.text) for entry in finding.ranked for s in entry.retrieved.body)

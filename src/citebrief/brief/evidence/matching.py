@@ -6,6 +6,7 @@ from functools import cache
 
 from citebrief.brief.question import Question
 from citebrief.search import Concept, Searcher
+from citebrief.text.stems import stop_words
 
 UNKNOWN = 1.25  # the weight of a word that no document has, against the mean of the question's other words
 # A match across languages holds much of what can be translated; and more than one word, or one that few passages have.
@@ -17,12 +18,18 @@ def strength(concept: Concept, stems: Set[str]) -> float:
     return max((strength for stem, strength in concept.stems.items() if stem in stems), default=0)
 
 
+def _is_seam(concept: Concept, language: str) -> bool:
+    """Text without spaces is cut into pairs of characters, and a pair that runs into a stop word is seldom a word."""
+    is_pair = not concept.weight and len(concept.word) == 2 and language in ("zh", "ja")
+    return is_pair and not stop_words(language).isdisjoint(concept.word)
+
+
 class Matcher:
     """The `settled` words chose the documents, and so say nothing of which passage answers."""
 
     def __init__(self, question: Question, searcher: Searcher, settled: Collection[str] = ()) -> None:
         def concepts(language: str) -> list[Concept]:
-            every = searcher.equivalents(question.subject, language)
+            every = [c for c in searcher.equivalents(question.subject, language) if not _is_seam(c, language)]
             return [concept for concept in every if concept.word not in settled] or every
 
         self.concepts = cache(concepts)

@@ -13,6 +13,7 @@ from citebrief.brief.evidence.scope import Reach
 from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.evidence.versions import Succession, age_of, are_versions, in_force, last_word
 from citebrief.brief.evidence.wholes import whole
+from citebrief.brief.question import Question
 
 NEAR, NEAR_ELSEWHERE, NEAR_RIVAL = 1.5, 0.5, 2.5  # how far below the best a sentence may score, and still be told
 ENOUGH_WORDS = 60
@@ -62,7 +63,7 @@ def select(scores: Mapping[SourceSentence, float], ranker: Ranker, library: Libr
             and sentence.is_prose
             and not repeats(sentence.terms, {t for s in said for t in s.terms})
         ):
-            group = _untold(whole(sentence, question.wants_steps), said)
+            group = _untold(_with_its_subject(sentence, question), said)
             if count_words([*group, *(quote for told in groups for quote in told)]) <= ENOUGH_WORDS:
                 groups.append(group)
     groups += _qualification(groups, question.wants_steps)
@@ -81,6 +82,14 @@ def _told(sentence: SourceSentence, ranker: Ranker, library: Library, reach: Rea
     if sentence.block.kind == "row":
         return [Quote([row]) for row in picked_rows(sentence, ranker.question, library, reach)]
     return whole(sentence, ranker.question.wants_steps or ranker.question.wants_example)
+
+
+def _with_its_subject(sentence: SourceSentence, question: Question) -> list[Quote]:
+    """Told after another, "Side effects are rare." would seem to be about that other's subject."""
+    quotes = whole(sentence, question.wants_steps)
+    before = sentence.previous if sentence.position and quotes[0].first is sentence else None
+    names_it = before and set(question.terms).intersection(before.terms) - set(sentence.terms)
+    return [Quote([before]), *quotes] if before and names_it else quotes
 
 
 def _untold(quotes: Sequence[Quote], said: Collection[SourceSentence]) -> list[Quote]:

@@ -6,7 +6,7 @@ from citebrief.read.english import english_words
 
 _STUMBLE = re.compile(r"\{\w+\}|(?:, )?\b(?:[Uu]+[hm]+|[Ee]rm?|[Mm]m+(?:-hmm)?|[Hh]mm+)\b(?![-'’\w])(?: ?,)?")
 _STAMMER = re.compile(
-    r"(?i)\b(?!(?:had|that|very|no)\b)([a-z]+(?:'[a-z]+)?(?: [a-z]+(?:'[a-z]+)?){0,2})(?:,? \1\b(?!'))+"
+    r"(?i)\b(?!(?:had|that|very|no)\b)([a-z]+(?:'[a-z]+)?(?: [a-z]+(?:'[a-z]+)?){0,2})(?:,? \1\b)+"
 )
 _LOOSE = re.compile(r" (?=[,.?!;:](?: |$)|'(?:s|re|ll|ve|d|m)\b|n't\b)")
 _OPENS_A_SUBJECT = re.compile(
@@ -14,7 +14,8 @@ _OPENS_A_SUBJECT = re.compile(
     r"|(?:move|moving|turn|turning) (?:on )?to|(?:to|['’]ll) (?:talk about|discuss))\b"
 )
 _DECIDES = re.compile(
-    r"(?i)\b(?:(?:we(?:['’]ve| have)?|is|was|['’]s) (?:\w+ )?(?:decided|agreed|settled|approved|carried|resolved|rejected)"
+    r"(?i)\b(?:(?:we(?:['’]ve| have)?|is|was|['’]s) (?:\w+ )?"
+    r"(?:decided|agreed|settled|approved|carried|resolved|rejected)"
     r"|let(?:['’]s| us) (?:go|stick|use|keep|drop|make)|we(?:['’]ll| will|['’]re going to|['’]re gonna)"
     r" (?:go|stick|use|keep|drop|have|make)|(?:so|then),? (?:we|it is) (?!could|might|can|have|had|were|are|should))"
 )

@@ -68,7 +68,9 @@ def in_force(answer: SourceSentence, ranker: Ranker, library: Library, reach: Re
         if current := _counterpart(answer, newer, ranker):
             return Succession(current, answer if _differs(current, answer) else None)
     for older in reversed(versions[:place][-1:]):
-        if (replaced := _counterpart(answer, older, ranker)) and disagree(answer, replaced):
+        replaced = _counterpart(answer, older, ranker)
+        is_amended = replaced and _amends(answer.document) and _citing(replaced, answer.source) is answer
+        if replaced and (is_amended or disagree(answer, replaced)):
             return Succession(answer, replaced)
     newest = versions[-1].document
     is_successor = versions[-1] is not answer.source and not _amends(newest) and "from" not in newest.metadata

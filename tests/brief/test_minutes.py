@@ -1,0 +1,53 @@
+import pytest
+from firm_samples import write_firm
+
+from citebrief import Index
+from citebrief.api import Filter
+from citebrief.brief.evidence.speech import fluent
+
+MEETING = """Nell (chair): Good evening. The first item is the floor of the village hall.
+Raj: I suggest oak boards for the whole floor, though they cost a great deal.
+Nell (chair): Let us go with oak boards. The next item is the summer fair.
+Gwen: Yeah.
+Gwen: We agreed to hold the summer fair on the green.
+Raj: Sorry, the grant that was to pay for the timber has just been refused.
+Nell (chair): Then we drop the oak boards and lay linoleum. Gwen will phone the fitter by Friday.
+"""
+
+
+def test_minutes_tell_each_subject_with_its_outcome_and_no_dropped_proposal(index_of):
+    told = [sentence.text for sentence in index_of(meeting=MEETING).summarize(model="none").sentences]
+    assert told[:4] == [
+        "Nell (chair): The first item is the floor of the village hall.",
+        "Nell (chair): Then we drop the oak boards and lay linoleum.",
+        "Nell (chair): The next item is the summer fair.",
+        "Gwen: We agreed to hold the summer fair on the green.",
+    ]
+    assert told[-1] == "Nell (chair): Gwen will phone the fitter by Friday."
+    assert sum("oak" in text for text in told) == 1
+
+
+def test_a_question_about_the_outcome_gets_the_last_decision(index_of):
+    brief = index_of(meeting=MEETING).ask("What was decided about the floor of the hall?", model="none")
+    assert "linoleum" in brief.sentences[0].text
+
+
+def test_a_thread_is_told_with_its_senders(tmp_path):
+    folder = write_firm(tmp_path / "firm")
+    brief = Index.build(tmp_path / "index", [folder]).summarize(model="none", where=Filter(paths=[str(folder / "mail")]))
+    assert [sentence.text for sentence in brief.sentences] == [
+        "Omar Vale: We agreed on 650 pounds for the gate repair.",
+        "Omar Vale: I will sign the order on Monday.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("So uh we we 'll buy the the pump .", "So we'll buy the pump."),
+        ("Um , it is {vocalsound} very very late .", "It is very very late."),
+        ("She had had enough.", "She had had enough."),
+    ],
+)
+def test_speech_loses_its_stumbles(said, expected):
+    assert fluent(said) == expected
