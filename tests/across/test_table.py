@@ -22,7 +22,9 @@ def leases(tmp_path):
 def filled(monkeypatch):
     """The number of each document whose cell was worked out, and not recalled."""
     numbers, fill = [], Cells.fill
-    monkeypatch.setattr(Cells, "fill", lambda self, number, column: numbers.append(number) or fill(self, number, column))
+    monkeypatch.setattr(
+        Cells, "fill", lambda self, number, column: numbers.append(number) or fill(self, number, column)
+    )
     return numbers
 
 

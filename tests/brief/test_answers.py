@@ -105,7 +105,9 @@ def test_a_reply_comes_with_its_own_question(ask):
 )
 def test_a_value_picks_its_rows_and_no_others(ask, question, bills):
     brief = ask(question)
-    assert [(sentence.kind, sentence.text[:11]) for sentence in brief.sentences] == [("row", f"Bill: {b}") for b in bills]
+    assert [(sentence.kind, sentence.text[:11]) for sentence in brief.sentences] == [
+        ("row", f"Bill: {b}") for b in bills
+    ]
 
 
 @pytest.mark.parametrize("subject", ["Fernox", "fernox"])

@@ -67,7 +67,9 @@ def test_a_folder_in_another_language_is_quoted_and_can_refuse():
 
 def test_evidence_comes_from_every_language_and_is_marked(tmp_path):
     ties = [{"en": "bridge", "es": "puente"}, {"en": "built", "es": "construyó"}]
-    brief = Index.build(tmp_path / "index", [*LIBRARY, SPANISH], ties=ties).ask("When was the Orwell bridge built?", 60, model="none")
+    brief = Index.build(tmp_path / "index", [*LIBRARY, SPANISH], ties=ties).ask(
+        "When was the Orwell bridge built?", 60, model="none"
+    )
     assert {sentence.language for sentence in brief.sentences} == {"en", "es"}
     assert "(es) El puente de Orwell se construyó" in as_markdown(brief)
 
@@ -208,7 +210,9 @@ def test_the_side_effects_of_two_drugs_are_not_run_together():
 
 
 def test_the_command_shows_marks_sources_quotes_and_skipped_files(citebrief, folder):
-    code, out, err = citebrief("ask", "When was the Orwell bridge built?", folder, "--model", "none", "--quotes", "--words", 8)
+    code, out, err = citebrief(
+        "ask", "When was the Orwell bridge built?", folder, "--model", "none", "--quotes", "--words", 8
+    )
     assert (code, out) == (
         0,
         f"The Orwell bridge was built in 1982. [1]\n\n[1] {folder.name}/bridge.txt\n"

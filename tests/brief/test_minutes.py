@@ -34,7 +34,9 @@ def test_a_question_about_the_outcome_gets_the_last_decision(index_of):
 
 def test_a_thread_is_told_with_its_senders(tmp_path):
     folder = write_firm(tmp_path / "firm")
-    brief = Index.build(tmp_path / "index", [folder]).summarize(model="none", where=Filter(paths=[str(folder / "mail")]))
+    brief = Index.build(tmp_path / "index", [folder]).summarize(
+        model="none", where=Filter(paths=[str(folder / "mail")])
+    )
     assert [sentence.text for sentence in brief.sentences] == [
         "Omar Vale: We agreed on 650 pounds for the gate repair.",
         "Omar Vale: I will sign the order on Monday.",

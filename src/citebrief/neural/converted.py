@@ -28,7 +28,9 @@ SMALL_INSTRUCTED = "HuggingFaceTB/SmolLM2-135M-Instruct"  # too weak to write wi
 ENTAILMENT = "cross-encoder/nli-deberta-v3-small"
 SUMMARIZER = "facebook/bart-large-cnn"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+SENTENCE_RERANKER = "mixedbread-ai/mxbai-rerank-xsmall-v1"
 REVISIONS = {
+    SENTENCE_RERANKER: "b5c6e9da73abc3711f593f705371cdbe9e0fe422",
     INSTRUCTED: "31b70e2e869a7173562077fd711b654946d38674",
     SMALL_INSTRUCTED: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
     ENTAILMENT: "fa2804872c3b4bd748f38c0185cc85775361e735",

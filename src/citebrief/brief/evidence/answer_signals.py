@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from citebrief.brief.evidence.contradictions import figures_in
-from citebrief.brief.evidence.sentences import SourceSentence, word_count
+from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.question import Question
 from citebrief.read.tables.model import row_cells
-from citebrief.read.wrapping import ends_sentence
 from citebrief.text import terms
 
 _GIVES_REASON = re.compile(
@@ -31,42 +30,22 @@ def answer_signals(sentences: Sequence[SourceSentence], question: Question) -> l
 
 
 def _form(sentence: SourceSentence, question: Question) -> dict[str, float]:
-    text, block, asked = sentence.text, sentence.block, set(question.terms)
+    text, after = sentence.text, sentence.following
     figures = figures_in(text) - figures_in(question.text)
-    before, after = sentence.previous, sentence.following
-    heading = _share_asked(block.headings[-1], asked) if block.headings else 0
-    opens = not before or before.block.kind == "heading"
     leads = bool(after and after.number != sentence.number and text.endswith((":", "：")))
-    says_nothing = len(set(sentence.terms) - asked) < 2 and sentence.is_prose and not figures and not leads
+    says_nothing = len(set(sentence.terms).difference(question.terms)) < 2 and not (figures or leads)
     return {
         "figure": question.wants_figure and bool(figures),
         "reason": question.wants_reason and bool(_GIVES_REASON.search(text)),
-        "fragment": block.kind in ("paragraph", "note")
-        and not ends_sentence(text)
-        and word_count(text) < 8
-        and not leads,
-        "echo": text.endswith(("?", "？")) or says_nothing,
-        "dangling": sentence.antecedent is not None,
-        "opens block": not sentence.position,
-        "opens section": opens,
-        "heading": heading,
-        "opens heading": heading * opens,
-        "row label": _row_label(sentence, asked),
-        "row": block.kind == "row",
-        "leads": leads,
+        "echo": text.endswith(("?", "？")) or (says_nothing and sentence.is_prose),
+        "row label": row_label(sentence, question),
         "leads steps": leads and question.wants_steps,
-        "length": min(word_count(text), 60) / 60,
     }
 
 
-def _row_label(sentence: SourceSentence, asked: set[str]) -> float:
-    """How much of its first cell the question has."""
-    if sentence.block.kind != "row":
-        return 0
-    labels = (sentence.text[start:end] for _, start, end in row_cells(sentence.text, sentence.block.columns))
-    return _share_asked(next(labels, ""), asked)
-
-
-def _share_asked(text: str, asked: set[str]) -> float:
-    own = {term for term in terms([text])[0] if term[0].isalpha()}
-    return len(own & asked) / (len(own) or 1)
+def row_label(sentence: SourceSentence, question: Question) -> float:
+    """How much of a row's first cell the question has."""
+    cells = row_cells(sentence.text, sentence.block.columns) if sentence.block.kind == "row" else ()
+    label = next((sentence.text[start:end] for _, start, end in cells), "")
+    own = {term for term in terms([label])[0] if term[0].isalpha()}
+    return len(own.intersection(question.terms)) / (len(own) or 1)

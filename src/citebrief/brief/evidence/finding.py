@@ -5,18 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citebrief.brief.evidence import refusal
 from citebrief.brief.evidence.matching import Matcher
-from citebrief.brief.evidence.ranking import Ranked, Ranker
+from citebrief.brief.evidence.ranking import Ranked, Ranker, Rerankers
 from citebrief.brief.evidence.retrieval import Library, retrieve, spread
 from citebrief.brief.evidence.scope import Reach, narrowed, reach_of
 from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.options import MOST_WORDS, BriefOptions
 from citebrief.brief.question import Question
 from citebrief.brief.relevance import scored_by
-from citebrief.neural.reranker import load_reranker
 from citebrief.progress import Progress
 from citebrief.search import Filter, Searcher
 
@@ -42,6 +40,7 @@ class Finder:
         self.searcher, self.options, self.where, self.progress = searcher, options, where, progress
         self.library = Library(searcher)
         self.reach = reach_of(searcher, where)
+        self._rerankers = None if options.extractive else Rerankers(progress, options.device)
 
     def find(self, question: Question) -> Finding:
         if question.is_summary:
@@ -52,7 +51,7 @@ class Finder:
 
     def find_within(self, question: Question, reach: Reach, passages: int) -> Finding:
         matcher = Matcher(question, self.searcher, {word for name in reach.names for word in name.words})
-        ranker = Ranker(question, matcher, None if self.options.extractive else self._rerank)
+        ranker = Ranker(question, matcher, self._rerankers)
         ranked = ranker.passages(self.library.read(retrieve(question, self.searcher, reach, passages)))
         missing = refusal.missing_words(question, self.searcher, reach)
         finding = Finding(question, reach, ranker, ranked, {}, missing)
@@ -60,7 +59,7 @@ class Finder:
         own = [entry for entry in ranked if entry.language == matcher.language]
         for some in filter(None, (own, [entry for entry in ranked if entry not in own])):
             scores = ranker.answers(some)
-            support = refusal.support(some, next(iter(scores)), ranker, missing, reach)
+            support = refusal.support(some, list(scores), ranker, reach)
             if support > finding.support:
                 finding = replace(finding, scores=scores, support=support)
             if refusal.is_enough(support, question) and not refusal.lacks_its_subject(question, missing, self.searcher):
@@ -79,6 +78,3 @@ class Finder:
             return finding
         sentences = list(dict.fromkeys(s for entry in finding.ranked for s in entry.retrieved.body))
         return replace(finding, scores=scored_by(self.options.relevance, finding.question.asked, sentences))
-
-    def _rerank(self, question: str, texts: Sequence[str]) -> NDArray[np.float32]:
-        return load_reranker(self.progress, self.options.device).score(question, texts)

@@ -4,27 +4,52 @@ Scores are the cross-encoder's logits. It knows only English, so the share of th
 elsewhere, on the same scale.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-
-import numpy as np
-from numpy.typing import NDArray
 
 from citebrief.brief.evidence.answer_signals import answer_signals
 from citebrief.brief.evidence.matching import Matcher
 from citebrief.brief.evidence.retrieval import Retrieved
 from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.question import Question
+from citebrief.neural.reranker import load_reranker
+from citebrief.neural.sentence_reranker import load_sentence_reranker
+from citebrief.progress import Progress
 from citebrief.text import terms
 
-CrossEncoder = Callable[[str, Sequence[str]], NDArray[np.float32]]
 UNRELATED, PERFECT = -11.0, 9.0
 BEST_PASSAGES, PASSAGE_MARGIN, MOST_SENTENCES = 5, 4.0, 40
 PASSAGE_COVERAGE = 2.0
 RETRIEVAL = 1.0
 QUOTED, EXAMPLE = -3.0, 2.0
-WEIGHTS = {"passage": 0.5, "sentence": 0.5, "words": 1.0, "figure": 1.0, "fragment": -1.5, "echo": -2.0}
+FINALISTS = 6
+# Of a sentence's signals, in log odds that it is the answer.
+WEIGHTS = {
+    "passage": 0.15,
+    "sentence": 0.35,
+    "second": 0.8,
+    "telling words": 0.6,
+    "figure": 2.0,
+    "reason": 1.5,
+    "echo": -1.0,
+    "row label": 3.0,
+    "leads steps": 0.8,
+}
+
+
+@dataclass(frozen=True)
+class Rerankers:
+    """Each is loaded when it is first asked."""
+
+    progress: Progress
+    device: str
+
+    def first(self, question: str, texts: Sequence[str]) -> list[float]:
+        return list(load_reranker(self.progress, self.device).score(question, texts).tolist())
+
+    def second(self, question: str, texts: Sequence[str]) -> list[float]:
+        return list(load_sentence_reranker(self.progress, self.device).score(question, texts).tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +66,11 @@ class Ranked:
 
 
 class Ranker:
-    def __init__(self, question: Question, matcher: Matcher, cross_encoder: CrossEncoder | None) -> None:
+    def __init__(self, question: Question, matcher: Matcher, rerankers: Rerankers | None) -> None:
         self.question, self.matcher = question, matcher
-        self._cross_encoder = cross_encoder if matcher.language == "en" else None
+        self._rerankers = rerankers if matcher.language == "en" else None
         self._logits: dict[str, float] = {}
+        self._second_logits: dict[str, float] = {}
         self._context_terms = cache(lambda context, language: frozenset(terms([context], language)[0]))
 
     def passages(self, passages: Sequence[Retrieved]) -> list[Ranked]:
@@ -70,17 +96,26 @@ class Ranker:
             if len(homes) < MOST_SENTENCES:
                 homes = {s: entry for s in entry.retrieved.sentences if s.block.kind != "heading"} | homes
         homes = homes or dict.fromkeys(best[0].retrieved.sentences, best[0])
-        scores = [sum(WEIGHTS.get(name, 0) * value for name, value in found.items()) for found in self.signals(homes)]
-        return dict(sorted(zip(homes, scores, strict=True), key=lambda item: (-item[1], item[0].start)))
-
-    def signals(self, homes: Mapping[SourceSentence, Ranked]) -> list[dict[str, float]]:
         sentences = list(homes)
-        return [
-            {"passage": homes[s].score, "sentence": logit, "words": self.coverage([s], with_context=False), **others}
-            for s, logit, others in zip(
+        scores = {
+            s: sum(
+                WEIGHTS[name] * value for name, value in {"passage": homes[s].score, "sentence": logit, **more}.items()
+            )
+            for s, logit, more in zip(
                 sentences, self.logits(sentences), answer_signals(sentences, self.question), strict=True
             )
-        ]
+        }
+        if self._rerankers and best[0].is_judged:
+            finalists = _best_first(scores)[:FINALISTS]
+            second = dict(zip(finalists, self.second_logits(finalists), strict=True))
+            scores = {s: score + WEIGHTS["second"] * second.get(s, min(second.values())) for s, score in scores.items()}
+        return {sentence: scores[sentence] for sentence in _best_first(scores)}
+
+    def second_logits(self, sentences: Sequence[SourceSentence]) -> list[float]:
+        texts = list(map(_in_context, sentences))
+        if self._rerankers and (unread := [text for text in texts if text not in self._second_logits]):
+            self._second_logits.update(zip(unread, self._rerankers.second(self.question.text, unread), strict=True))
+        return [self._second_logits[text] for text in texts]
 
     def logits(self, sentences: Sequence[SourceSentence]) -> list[float]:
         texts = [_in_context(sentence) if sentence.language == "en" else None for sentence in sentences]
@@ -101,9 +136,13 @@ class Ranker:
     def _judge(self, texts: Sequence[str]) -> bool:
         """Have the cross-encoder read the texts that it has not. False if there is none to ask."""
         unread = [text for text in dict.fromkeys(texts) if text not in self._logits]
-        if self._cross_encoder and unread:
-            self._logits.update(zip(unread, self._cross_encoder(self.question.text, unread).tolist(), strict=True))
-        return self._cross_encoder is not None
+        if self._rerankers and unread:
+            self._logits.update(zip(unread, self._rerankers.first(self.question.text, unread), strict=True))
+        return self._rerankers is not None
+
+
+def _best_first(scores: Mapping[SourceSentence, float]) -> list[SourceSentence]:
+    return sorted(scores, key=lambda sentence: (-scores[sentence], sentence.start))
 
 
 def _as_logit(coverage: float) -> float:

@@ -1,11 +1,9 @@
 """Deciding that the documents hold no answer: by one score, and by the absence of the question's subject."""
 
-import math
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
+from citebrief.brief.evidence.answer_signals import row_label
 from citebrief.brief.evidence.contradictions import figures_in
 from citebrief.brief.evidence.names import has_capital, is_identifier, names_in, terms_of_word
 from citebrief.brief.evidence.ranking import Ranked, Ranker
@@ -17,6 +15,17 @@ from citebrief.search import Searcher
 from citebrief.text import terms
 from citebrief.text.context import file_name
 
+# A logistic regression on answerable questions and near misses.
+WEIGHTS = {
+    "passage": 0.23,
+    "sentence": 0.62,
+    "words": 0.7,
+    "row label": 1.4,
+    "short question": 3.25,  # the rerankers' scores rise with every word that matches
+    "named": -1.05,  # and a name matches all that its document says
+    "no figure": -1.35,
+}
+BIAS = -0.1
 LEAST_SUPPORT = 0.0
 FOR_AN_OVERVIEW = -4.0
 # Where the cross-encoder has no say. Of a question of two words, one is not enough.
@@ -61,42 +70,21 @@ def _is_subject(word: str, is_name: bool, language: str, searcher: Searcher) -> 
     return is_name or (is_rare and not len(terms_of_word(word.lower(), searcher)))
 
 
-def features(
-    ranked: Sequence[Ranked], best: SourceSentence, ranker: Ranker, missing: Sequence[re.Match[str]], reach: Reach
-) -> dict[str, float]:
-    return {
-        "passage": max(entry.logit for entry in ranked),
-        "sentence": ranker.logits([best])[0],
-        "coverage": ranked[0].coverage,
-        "own": ranker.coverage([best.antecedent or best, best]),
-        "most": max(entry.coverage for entry in ranked[:5]),
-        "size": math.log(max(int(reach.passages.sum()), 1)),
-        "missing": len(missing),
-        "rarity": max((20 - math.log(english_words().get(w[0].lower(), 50)) for w in missing), default=0),
-        "gap": ranked[0].logit - float(np.median([entry.logit for entry in ranked[1:8]] or [-10])),
-        "third": sorted([-11, -11, *(entry.logit for entry in ranked)])[-3],
-        "plain": sum(map(bool, ranker.matcher.concepts("en")))
-        and len(
-            set(ranker.question.terms) & {t for s in ranked[0].retrieved.sentences for t in s.terms}
-            | set(ranker.question.terms) & set(terms([best.context])[0])
-        )
-        / max(1, len(ranker.question.terms)),
-        "named": bool(reach.names),
-        "speech": best.block.kind == "turn",
-        "row": best.block.kind == "row",
-        "terms": len(ranker.question.terms),
-        "nofigure": ranker.question.wants_figure and not figures_in(best.text),
-    }
-
-
-def support(
-    ranked: Sequence[Ranked], best: SourceSentence, ranker: Ranker, missing: Sequence[re.Match[str]], reach: Reach
-) -> float:
-    """The log odds that the documents hold the answer."""
+def support(ranked: Sequence[Ranked], sentences: Sequence[SourceSentence], ranker: Ranker, reach: Reach) -> float:
+    """The log odds that the documents hold the answer. Both lists have the best first."""
     if not ranked[0].is_judged:
         return 10 * (ranked[0].coverage - _least_coverage(ranked[0], ranker))
-    found = features(ranked, best, ranker, missing, reach)
-    return 0.4 * found["passage"] + 3 * found["most"] - 1.5
+    best, question = sentences[0], ranker.question
+    signals = {
+        "passage": max(entry.logit for entry in ranked),
+        "sentence": max(ranker.second_logits(sentences[:2])),
+        "words": ranker.coverage([best.antecedent or best, best]),
+        "row label": row_label(best, question),
+        "short question": 1 / max(len(question.terms), 1),
+        "named": bool(reach.names),
+        "no figure": question.wants_figure and not figures_in(best.text),
+    }
+    return BIAS + sum(WEIGHTS[name] * value for name, value in signals.items())
 
 
 def is_enough(support: float, question: Question) -> bool:

@@ -5,9 +5,7 @@ import re
 from citebrief.read.english import english_words
 
 _STUMBLE = re.compile(r"\{\w+\}|(?:, )?\b(?:[Uu]+[hm]+|[Ee]rm?|[Mm]m+(?:-hmm)?|[Hh]mm+)\b(?![-'’\w])(?: ?,)?")
-_STAMMER = re.compile(
-    r"(?i)\b(?!(?:had|that|very|no)\b)([a-z]+(?:'[a-z]+)?(?: [a-z]+(?:'[a-z]+)?){0,2})(?:,? \1\b)+"
-)
+_STAMMER = re.compile(r"(?i)\b(?!(?:had|that|very|no)\b)([a-z]+(?:'[a-z]+)?(?: [a-z]+(?:'[a-z]+)?){0,2})(?:,? \1\b)+")
 _LOOSE = re.compile(r" (?=[,.?!;:](?: |$)|'(?:s|re|ll|ve|d|m)\b|n't\b)")
 _OPENS_A_SUBJECT = re.compile(
     r"(?i)\b(?:(?:first|second|third|next|last|final) (?:item|topic|point|question)|item \d|on the agenda"

@@ -1,0 +1,35 @@
+"""A second cross-encoder, slower than the first and trained on other text. It reads only the best few sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from citebrief.neural.converted import SENTENCE_RERANKER, best_kernel, converted
+from citebrief.neural.deberta import DebertaClassifier
+from citebrief.neural.reranker import CHARACTERS_PER_TOKEN
+from citebrief.neural.runtime import Floats, Resident
+from citebrief.progress import Progress, silent
+
+PAIR_TOKENS = 224
+
+
+class SentenceReranker(DebertaClassifier):
+    def score(self, query: str, texts: Sequence[str]) -> Floats:
+        """One logit a text: about -4 for an unrelated one, and above 0 for a direct answer."""
+        pairs = self.tokenizer.encode_batch([(query, text[: PAIR_TOKENS * CHARACTERS_PER_TOKEN]) for text in texts])
+        return np.array([self.logits(pair.ids)[0] for pair in pairs], np.float32)
+
+
+_resident = Resident[SentenceReranker]()
+
+
+def load_sentence_reranker(progress: Progress = silent, device: str = "cpu") -> SentenceReranker:
+    """Downloaded and converted if need be."""
+
+    def load() -> SentenceReranker:
+        model = SentenceReranker(converted(SENTENCE_RERANKER, "deberta-v2", best_kernel(device), progress), device)
+        model.tokenizer.enable_truncation(PAIR_TOKENS)
+        model.tokenizer.no_padding()
+        return model
+
+    return _resident.get(device, load)
