@@ -43,7 +43,10 @@ def _readings(question: Question, before: Question, searcher: Searcher) -> list[
         and len(terms([text[: pronoun.start()]])[0]) < 3
         and not (own and text.find(own[0].text) < pronoun.start())
     ):
-        completed = replace(question, text=text[: pronoun.start()] + topic + text[pronoun.end() :])
+        head, tail = text[: pronoun.start()], text[pronoun.end() :]
+        is_bare_possessive = not head and pronoun[0].lower() in ("its", "his", "her", "their")  # "its side effects?"
+        asked = f"What are the{tail.rstrip('?. ')} of {topic}?" if is_bare_possessive else head + topic + tail
+        completed = replace(question, text=asked)
         return [completed] if len(question.terms) <= 3 and not own else [question, completed]
     completed = replace(question, text=f"{text.rstrip('?. ')} for {topic}?")
     if own:

@@ -40,6 +40,8 @@ _OVERVIEW = re.compile(
     re.I | re.X,
 )
 _REQUEST = re.compile(r"(?i)\bhow (?:many|much)\b|\(s\)|\b(?:please|explain|describe)\b|^(?:identify|list|name)\b")
+# What is in force comes first unasked. In "the current date", the word is part of a name.
+_IN_FORCE = re.compile(r"(?<=the )(?:current|latest) (?=\w{3,} (?!(?:of|in|for|to)\b)\w{3,})|\bcurrently ", re.I)
 _EXPLAIN = re.compile(r"^(?:briefly )?(?:describe|explain)\b", re.I)
 _EXAMPLE = re.compile(
     r"(?:\b(?:and|please) )?\b(?:(?:show|give|include|provide)(?: me)?|with) (?:an? |some )?examples?\b(?: of\b|\W*$)",
@@ -122,6 +124,10 @@ class Question:
         return bool(_OUTCOME.search(self.text))
 
     @property
+    def wants_list(self) -> bool:
+        return self.is_exhaustive or bool(re.match(r"(?i)(?:what|which) (?:\w+ ){0,3}(?:are|were)\b", self.text))
+
+    @property
     def wants_steps(self) -> bool:
         return bool(re.search(r"(?i)\bhow (?:do|can|to|should|would)\b|\bsteps\b", self.text))
 
@@ -148,7 +154,7 @@ def parse_question(asked: str) -> Question:
         "", _tidy(_LENGTH.sub(lambda found: "write" * found[0].lower().startswith(("write", "give")), asked))
     )
     text, overviews = _OVERVIEW.subn(" ", text)
-    text, examples = _EXAMPLE.subn(" ", text)
+    text, examples = _EXAMPLE.subn(" ", _IN_FORCE.sub("", text))
     is_overview = bool(overviews or length or (_EXPLAIN.match(text) and _THE_TEXT.search(text)))
     words = max(1, int(length[1] or length[2])) if length else None
     return Question(_tidy(text), asked, words, is_overview, bool(examples))

@@ -4,7 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
+from citebrief.brief.evidence.amounts import is_picked_by_amount
 from citebrief.brief.evidence.contradictions import figures_in
 from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.question import Question
@@ -30,17 +32,24 @@ def answer_signals(sentences: Sequence[SourceSentence], question: Question) -> l
 
 
 def _form(sentence: SourceSentence, question: Question) -> dict[str, float]:
-    text, after = sentence.text, sentence.following
+    text, after, phrases = sentence.text, sentence.following, set(pairwise(question.terms))
     figures = figures_in(text) - figures_in(question.text)
     leads = bool(after and after.number != sentence.number and text.endswith((":", "：")))
     says_nothing = len(set(sentence.terms).difference(question.terms)) < 2 and not (figures or leads)
     return {
         "figure": question.wants_figure and bool(figures),
-        "reason": question.wants_reason and bool(_GIVES_REASON.search(text)),
+        "reason": question.wants_reason and gives_reason(text),
         "echo": text.endswith(("?", "？")) or (says_nothing and sentence.is_prose),
         "row label": row_label(sentence, question),
+        "row value": is_picked_by_amount(sentence, question),
+        "phrase": len(phrases.intersection(pairwise(sentence.terms))) / (len(phrases) or 1),
         "leads steps": leads and question.wants_steps,
+        "leads list": bool(leads and after and after.block.kind in ("item", "row") and question.wants_list),
     }
+
+
+def gives_reason(text: str) -> bool:
+    return bool(_GIVES_REASON.search(text))
 
 
 def row_label(sentence: SourceSentence, question: Question) -> float:

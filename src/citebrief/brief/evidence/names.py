@@ -33,7 +33,7 @@ def names_in(question: Question, searcher: Searcher) -> list[Name]:
 
     def is_name(token: re.Match[str]) -> bool:
         word = token[0]
-        if file_name(word) or word.lower() in stop_words(language) or word.isdecimal() or word == "s":
+        if file_name(word) or word.lower() in stop_words(language) or not any(map(str.isalpha, word)) or word == "s":
             return False
         # German gives every noun a capital.
         return is_identifier(word) or (language != "de" and (has_capital(token) or _is_capitalised(word, searcher)))

@@ -34,7 +34,10 @@ WEIGHTS = {
     "reason": 1.5,
     "echo": -1.0,
     "row label": 3.0,
-    "leads steps": 0.8,
+    "row value": 3.0,
+    "phrase": 1.0,
+    "leads steps": 1.2,
+    "leads list": 1.5,
 }
 
 
@@ -150,7 +153,7 @@ def _as_logit(coverage: float) -> float:
 
 
 def _in_context(sentence: SourceSentence) -> str:
-    before = dict.fromkeys(filter(None, [sentence.defined_term, sentence.antecedent]))
+    before = dict.fromkeys(filter(None, [sentence.defined_term, *sentence.replies_to, sentence.antecedent]))
     return " ".join(
         [f"{sentence.context}."] * bool(sentence.context) + [s.text for s in before] + [sentence.attributed]
     )

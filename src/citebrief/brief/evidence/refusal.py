@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from citebrief.brief.evidence.amounts import is_picked_by_amount
 from citebrief.brief.evidence.answer_signals import row_label
 from citebrief.brief.evidence.contradictions import figures_in
 from citebrief.brief.evidence.names import has_capital, is_identifier, names_in, terms_of_word
@@ -21,6 +22,8 @@ WEIGHTS = {
     "sentence": 0.62,
     "words": 0.7,
     "row label": 1.4,
+    "row value": 2.5,
+    "one document": 0.6,  # which has fewer passages that match by chance
     "short question": 3.25,  # the rerankers' scores rise with every word that matches
     "named": -1.05,  # and a name matches all that its document says
     "no figure": -1.35,
@@ -80,6 +83,8 @@ def support(ranked: Sequence[Ranked], sentences: Sequence[SourceSentence], ranke
         "sentence": max(ranker.second_logits(sentences[:2])),
         "words": ranker.coverage([best.antecedent or best, best]),
         "row label": row_label(best, question),
+        "row value": is_picked_by_amount(best, question),
+        "one document": reach.documents.sum() == 1 and not reach.names,
         "short question": 1 / max(len(question.terms), 1),
         "named": bool(reach.names),
         "no figure": question.wants_figure and not figures_in(best.text),

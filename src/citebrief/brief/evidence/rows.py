@@ -1,57 +1,43 @@
 """A question that picks the rows of a table by their values."""
 
-import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
 
+from citebrief.brief.evidence.amounts import cells_of, comparison, is_in_tier
 from citebrief.brief.evidence.names import terms_of_word
 from citebrief.brief.evidence.retrieval import Library
 from citebrief.brief.evidence.scope import Reach
-from citebrief.brief.evidence.sentences import SourceSentence, word_count
+from citebrief.brief.evidence.sentences import SourceSentence
 from citebrief.brief.evidence.wholes import table_of
 from citebrief.brief.question import Question
-from citebrief.read.tables.model import is_amount, row_cells
+from citebrief.read.tables.model import is_amount
 from citebrief.text import terms
 from citebrief.text.words import find_words
 
 MOST_ROWS = 2000  # that are read of a sheet
-SMALL_TABLE = 60  # words
-_NUMBER = r"\d[\d,]*(?:\.\d+)?"
-_COMPARISON = re.compile(
-    rf"\b(over|above|more than|greater than|under|below|less than|at least|at most) \W?({_NUMBER})", re.I
-)
-_TESTS = dict.fromkeys(("over", "above", "more than", "greater than"), operator.gt) | {
-    "at least": operator.ge,
-    "at most": operator.le,
-}
 _NEGATED = re.compile(r"(?:\bnot|n['’]t)(?: yet| been)* (\w+)", re.IGNORECASE)
-Cells = dict[str, str]
 
 
 def picked_rows(best: SourceSentence, question: Question, library: Library, reach: Reach) -> list[SourceSentence]:
-    """Every row that has the values which the question gives and the best row has. Failing any, a small table whole."""
-    cells, asked = _cells(best), set(question.terms)
+    """Every row that has the values which the question gives and the best row has."""
+    cells, asked = cells_of(best), set(question.terms)
     stems = dict(zip(cells, map(set, terms(list(cells.values()))), strict=True))
     negated = set(terms([" ".join(_NEGATED.findall(question.text))])[0])
-    compared = _comparison(cells, question)
+    compared = comparison(cells, question)
     given = {
         name: own for name, own in stems.items() if own and own <= asked and not (compared and is_amount(cells[name]))
     }
     # "Acme" picks the rows of "Acme Logistics Ltd".
     named = set(terms([" ".join(word for name in reach.names for word in name.words)])[0])
     given |= {name: own & named for name, own in stems.items() if own & named and name not in given}
-    if not (given or compared) or not best.block.columns:
-        table = table_of(best)
-        has_tiers = bool(re.search(r"\d", question.text)) and not asked.intersection(best.terms) & set(
-            re.findall(r"\d+", question.text)
-        )
-        return table if has_tiers and word_count(" ".join(row.text for row in table)) <= SMALL_TABLE else [best]
+    if not (given or compared) or not best.block.columns or is_in_tier(cells, question):
+        return [best]
 
     def meets(row: SourceSentence) -> bool:
-        values = _cells(row)
+        values = cells_of(row)
         for name, wanted in given.items():
             own = set(terms([values.get(name, "")])[0])
             if (wanted == own or (wanted <= own and wanted <= named)) == bool(wanted & negated):
@@ -60,26 +46,6 @@ def picked_rows(best: SourceSentence, question: Question, library: Library, reac
 
     needed = [cells[name] for name, wanted in given.items() if wanted == stems[name] and not wanted & negated]
     return [row for row in _table(best, needed, library, reach) if meets(row)] or [best]
-
-
-def _cells(row: SourceSentence) -> Cells:
-    return {name: row.text[start:end] for name, start, end in row_cells(row.text, row.block.columns)}
-
-
-def _comparison(cells: Cells, question: Question) -> Callable[[Cells], bool] | None:
-    """ "Over 10,000", of the column of amounts that the question names, or of the only one."""
-    found = _COMPARISON.search(question.text)
-    amounts = [name for name, value in cells.items() if is_amount(value)]
-    named = [name for name in amounts if set(terms([name])[0]) & set(question.terms)] or amounts
-    if not found or len(named) != 1 or any(found[0].casefold() in value.casefold() for value in cells.values()):
-        return None
-    test, bound = _TESTS.get(found[1].lower(), operator.lt), float(found[2].replace(",", ""))
-
-    def passes(values: Cells) -> bool:
-        number = re.search(rf"([-−(]?)\W?({_NUMBER})", values.get(named[0], ""))
-        return bool(number and test(float(number[2].replace(",", "")) * (-1 if number[1] else 1), bound))
-
-    return passes
 
 
 def _table(row: SourceSentence, values: list[str], library: Library, reach: Reach) -> Iterator[SourceSentence]:

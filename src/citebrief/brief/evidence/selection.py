@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from citebrief.brief.evidence.answer_signals import gives_reason
 from citebrief.brief.evidence.antecedents import qualifies
 from citebrief.brief.evidence.contradictions import disagree
 from citebrief.brief.evidence.quotes import Quote, count_words
@@ -16,6 +17,7 @@ from citebrief.brief.evidence.wholes import whole
 from citebrief.brief.question import Question
 
 NEAR, NEAR_ELSEWHERE, NEAR_RIVAL = 1.5, 0.5, 2.5  # how far below the best a sentence may score, and still be told
+NEAR_SUPPLEMENT = 3.0
 ENOUGH_WORDS = 60
 FEW_WORDS = 25
 MOST_REPEATED = 0.7  # share of a sentence's terms that the brief has used already
@@ -67,6 +69,8 @@ def select(scores: Mapping[SourceSentence, float], ranker: Ranker, library: Libr
             if count_words([*group, *(quote for told in groups for quote in told)]) <= ENOUGH_WORDS:
                 groups.append(group)
     groups += _qualification(groups, question.wants_steps)
+    if succession.current is best:
+        groups += _what_is_lacking(scores, groups, question)
     disputes = [] if succession.current is not best else _rivals(scores, groups)
     older = _older(succession)
     notes = (f"A newer version, {succession.silent.id}, does not say this.",) if succession.silent else ()
@@ -106,6 +110,26 @@ def _qualification(groups: Sequence[Sequence[Quote]], wants_steps: bool) -> list
     is_short = len(groups) == 1 and count_words(groups[0]) < FEW_WORDS and following.number == last.number
     goes_on = is_short and (wants_steps or following.antecedent is last)
     return [_untold(whole(following, wants_steps), said)] if qualifies(following.text) or goes_on else []
+
+
+def _what_is_lacking(
+    scores: Mapping[SourceSentence, float], groups: Sequence[Sequence[Quote]], question: Question
+) -> list[list[Quote]]:
+    """The reason for "why", or the command for "how", if the answer has none and a sentence close behind it has."""
+
+    def supplies(quotes: Sequence[Quote]) -> bool:
+        if question.wants_reason:
+            return any(gives_reason(quote.text) for quote in quotes)
+        return any(quote.kind in ("code", "item") for quote in quotes)
+
+    told = [quote for group in groups for quote in group]
+    if not (question.wants_reason or question.wants_steps) or supplies(told):
+        return []
+    said, best = [source for quote in told for source in quote.sources], next(iter(scores))
+    # A row says what is so, and never why.
+    least = scores[best] - NEAR_SUPPLEMENT * (2 if best.block.kind == "row" else 1)
+    others = (_untold(whole(s, question.wants_steps), said) for s, score in scores.items() if score >= least)
+    return [group for group in others if supplies(group) and count_words(group) <= ENOUGH_WORDS][:1]
 
 
 def _rivals(scores: Mapping[SourceSentence, float], groups: Sequence[Sequence[Quote]]) -> list[list[Quote]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
-from citebrief.brief.evidence.speech import fluent
+from citebrief.brief.evidence.speech import fluent, refers_back
 from citebrief.brief.results import Citation, cite
 from citebrief.documents import Block, Document
 from citebrief.read.structure import BULLET
@@ -88,6 +88,12 @@ class SourceSentence:
         """The sentence before, if this one cannot be understood without it."""
         before = self.previous if self.is_prose and self.language == "en" and needs_antecedent(self.text) else None
         return before if before and before.is_prose else None
+
+    @property
+    def replies_to(self) -> Sequence["SourceSentence"]:
+        """The end of the turn before, for a remark such as "I object to that"."""
+        is_reply = self.block.kind == "turn" and self.position < 2 and refers_back(self.text)
+        return self.siblings(self.number - 1)[-2:] if is_reply else ()
 
     @property
     def defined_term(self) -> "SourceSentence | None":

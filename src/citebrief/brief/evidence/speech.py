@@ -47,6 +47,10 @@ def stumbles(text: str) -> int:
     return 2 * len(broken) + len(_ASIDE.findall(text))
 
 
+def refers_back(text: str) -> bool:
+    return bool(re.search(r"\b(?:that|this|it)[,.!]", text))
+
+
 def opens_a_subject(text: str) -> bool:
     return bool(_OPENS_A_SUBJECT.search(text))
 

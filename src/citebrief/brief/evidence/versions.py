@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from citebrief.brief.evidence.ranking import Ranker
 from citebrief.brief.evidence.retrieval import Library
 from citebrief.brief.evidence.scope import OPENING, Reach
 from citebrief.brief.evidence.sentences import SourceSentence, SourceText
-from citebrief.brief.evidence.speech import decides
+from citebrief.brief.evidence.speech import decides, opens_a_subject
 from citebrief.documents import Document
 from citebrief.read.dates import iso_date
 from citebrief.search.bm25 import best
@@ -20,6 +21,7 @@ from citebrief.text.context import file_name
 
 MOST_RELATIVES = 12
 SHARED_TERMS = 2  # by which a later decision is on the same point
+LONGEST_DISCUSSION = 15  # sentences between a subject and its decision
 MOST_JUDGED = 12  # sentences of another version
 MARGIN = 3.0  # logits by which a newer version's sentence may fall short, and still be on the same point
 _EDITION = re.compile(
@@ -85,11 +87,18 @@ def last_word(answer: SourceSentence, scores: Mapping[SourceSentence, float], ra
     later = [s for s in scores if s.source is answer.source and s.number > answer.number and subject & set(s.terms)]
     later = [s for s in later if scores[s] >= scores[answer] - 2 * MARGIN and not s.text.endswith("?")]
     outcome = max(later, key=lambda sentence: sentence.start, default=answer)
+    discussion = takewhile(lambda s: not opens_a_subject(s.text), _after(outcome)[:LONGEST_DISCUSSION])
+    if not decides(outcome.text):
+        outcome = next((sentence for sentence in discussion if decides(sentence.text)), outcome)
     # A decision is taken back in the words of the proposal, which need not be the question's.
-    for sentence in outcome.source.between(outcome.end, len(outcome.document.text), outcome.indexed_as):
+    for sentence in _after(outcome):
         if decides(sentence.text) and len(set(sentence.terms) & set(outcome.terms) - speakers) >= SHARED_TERMS:
             outcome = sentence
     return Succession(outcome)
+
+
+def _after(sentence: SourceSentence) -> list[SourceSentence]:
+    return sentence.source.between(sentence.end, len(sentence.document.text), sentence.indexed_as)
 
 
 def are_versions(one: Document, other: Document) -> bool:
@@ -166,8 +175,8 @@ def _citing(answer: SourceSentence, amendment: SourceText) -> SourceSentence | N
     for number in filter(None, map(_CLAUSE.match, [opening, *answer.block.headings[-1:]])):
         cites = re.compile(rf"(?i)(?:clause|section|paragraph|article|§)s? ?{re.escape(number[1])}(?!\.?\d)")
         for sentence in amendment.between(0, len(amendment.document.text), answer.indexed_as):
-            if cites.search(sentence.text):
-                return sentence
+            if cites.search(sentence.text):  # "Clause 6.1 is replaced with the following:"
+                return sentence.following if sentence.text.endswith(":") and sentence.following else sentence
     return None
 
 
