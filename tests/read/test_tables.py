@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from read.samples import blocks, only, read, to_bytes
 
-from citebrief.read.tables.model import Cell, Table, row_cells, row_piece
+from citebrief.read.tables.model import Cell, CellTable, row_cells, row_piece
 
 CRANES = ["Crane: Big; Tons: 90", "Crane: Old; Tons: 5"]
 
@@ -17,7 +17,7 @@ def grid(text):
 
 
 def in_model(rows):
-    return [piece.text for piece in Table([list(map(Cell.of, row)) for row in rows]).pieces()]
+    return [piece.text for piece in CellTable([list(map(Cell.of, row)) for row in rows]).pieces()]
 
 
 def saved(rows, suffix):
@@ -137,7 +137,7 @@ def test_spans_give_full_names_and_repeat_down():
         [Cell.of("East", rows=2), Cell.of("1"), Cell.of("2")],
         [Cell.of("3"), Cell.of("4")],
     ]
-    assert [piece.text for piece in Table(rows, caption="Traffic").pieces()] == [
+    assert [piece.text for piece in CellTable(rows, caption="Traffic").pieces()] == [
         "Traffic",
         "Dock: East; Ships In: 1; Ships Out: 2",
         "Dock: East; Ships In: 3; Ships Out: 4",
@@ -149,7 +149,7 @@ def test_a_value_that_is_merged_across_has_the_names_of_all_its_columns(tmp_path
     expected = ["Shop: Oslo; Fri: 8; Sat, Sun: closed", "Shop: Total; Sat: 21; Sun: 12"]
     cells = [list(map(Cell.of, row)) for row in rows]
     cells[2][2:], cells[3][:2] = [Cell.of("closed", columns=2)], [Cell.of("Total", columns=2)]
-    assert [piece.text for piece in Table(cells).pieces()][1:] == expected
+    assert [piece.text for piece in CellTable(cells).pieces()][1:] == expected
     book = openpyxl.load_workbook(io.BytesIO(saved(rows, "xlsx")))
     book.active.merge_cells("C3:D3")
     book.active.merge_cells("A4:B4")

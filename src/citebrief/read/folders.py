@@ -11,7 +11,7 @@ from citebrief.documents import Skipped
 from citebrief.errors import CitebriefError
 from citebrief.read import clutter, limits
 from citebrief.read.model import CREDENTIALS, Listing, SourceFile, withheld
-from citebrief.read.patterns import Rule, Selection, path_key
+from citebrief.read.patterns import FileSelection, PathRule, path_key
 from citebrief.strings import printable_name
 
 NOT_DOWNLOADED = "not downloaded from its cloud drive: keep a copy on this computer to have it read"
@@ -20,13 +20,13 @@ NOT_DOWNLOADED = "not downloaded from its cloud drive: keep a copy on this compu
 def discover(root: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> Listing:
     """List the files under `root` that match an `include` pattern, if there is any, and no `exclude` pattern."""
     absolute = os.path.normpath(root.absolute())
-    included, excluded = ([Rule(absolute, glob) for glob in globs] for globs in (include, exclude))
-    return select(root, Selection(included, excluded))
+    included, excluded = ([PathRule(absolute, glob) for glob in globs] for globs in (include, exclude))
+    return select(root, FileSelection(included, excluded))
 
 
-def select(root: Path, selection: Selection, name: str | None = None) -> Listing:
+def select(root: Path, selection: FileSelection, name: str | None = None) -> Listing:
     """List the wanted files under `root`. Their ids open with `name`, which by default is the root's own."""
-    walk = _Walk(root, selection, name or printable_name(Path(os.path.normpath(root.absolute())).name))
+    walk = _FolderWalk(root, selection, name or printable_name(Path(os.path.normpath(root.absolute())).name))
     try:
         walk.start()
     except OSError as error:
@@ -42,14 +42,14 @@ def cause(error: OSError) -> str:
     return (error.strerror or type(error).__name__).lower()
 
 
-class _Access(Enum):
+class _Admission(Enum):
     CLOSED = "left out, and entered only on the way to something allowed"
     USUAL = "read, but for what is private"
     FREE = "allowed as a whole"
 
 
-class _Walk:
-    def __init__(self, root: Path, selection: Selection, name: str) -> None:
+class _FolderWalk:
+    def __init__(self, root: Path, selection: FileSelection, name: str) -> None:
         self.real_root, self.selection, self.name = Path(os.path.realpath(root)), selection, name
         self.allowed = selection.allowed_keys
         self.selects = bool(selection.included or selection.excluded or selection.inherited or self.allowed)
@@ -62,14 +62,14 @@ class _Walk:
             if not any(rule.matches(key) for rule in self.selection.excluded):
                 self.listing.skipped.append(withheld(self.name, "excluded in another index"))
         elif stat.S_ISDIR(status.st_mode):
-            self.folder(_entries(path), self.name, self.inside(key, _Access.USUAL))
+            self.folder(_entries(path), self.name, self.inside(key, _Admission.USUAL))
         elif self.included(key, self.name):
             self.file(self.name, path, status, key in self.allowed)
 
-    def folder(self, entries: Sequence[os.DirEntry[str]], folder_id: str, access: _Access) -> None:
+    def folder(self, entries: Sequence[os.DirEntry[str]], folder_id: str, access: _Admission) -> None:
         for entry in entries:
             entry_id, key = f"{folder_id}/{printable_name(entry.name)}", self.key(entry.path)
-            if (access is _Access.CLOSED and not self.leads_to_allowed(key)) or self.excluded(key):
+            if (access is _Admission.CLOSED and not self.leads_to_allowed(key)) or self.excluded(key):
                 continue
             try:
                 if entry.is_symlink():
@@ -79,14 +79,14 @@ class _Walk:
                 elif clutter.is_litter(entry.name) and key not in self.allowed:
                     self.litter(entry, folder_id)
                 elif self.included(key, entry_id):
-                    self.file(entry_id, entry.path, entry.stat(), access is _Access.FREE or key in self.allowed)
+                    self.file(entry_id, entry.path, entry.stat(), access is _Admission.FREE or key in self.allowed)
             except FileNotFoundError:  # deleted since it was listed
                 continue
             except OSError as error:
                 self.skip(entry_id, f"cannot be opened: {cause(error)}")
                 self.listing.unreadable.append(f"{entry_id}/")
 
-    def subfolder(self, entry: os.DirEntry[str], folder_id: str, key: str, access: _Access) -> None:
+    def subfolder(self, entry: os.DirEntry[str], folder_id: str, key: str, access: _Admission) -> None:
         if os.name == "nt" and Path(entry.path).resolve() != Path(entry.path):  # a junction
             self.link(entry, folder_id, key)
         elif folder_id.count("/") > limits.FOLDER_DEPTH:
@@ -94,7 +94,7 @@ class _Walk:
         elif entry.name not in clutter.SYSTEM_FOLDERS or self.leads_to_allowed(key):
             self.enter(entry, folder_id, key, access)
 
-    def enter(self, entry: os.DirEntry[str], folder_id: str, key: str, access: _Access) -> None:
+    def enter(self, entry: os.DirEntry[str], folder_id: str, key: str, access: _Admission) -> None:
         name, sought = entry.name, self.leads_to_allowed(key)
         kind = clutter.kind_by_name(name)
         entries = _entries(entry.path) if sought or not kind else []
@@ -102,19 +102,19 @@ class _Walk:
         if clutter.is_cvs_records(name, contents) and not sought:
             return
         kind = kind or clutter.kind_by_contents(name, contents)
-        if key in self.allowed and (kind or access is _Access.CLOSED):
-            access = _Access.USUAL  # to let in a folder of packages is not to let in the keys among them
+        if key in self.allowed and (kind or access is _Admission.CLOSED):
+            access = _Admission.USUAL  # to let in a folder of packages is not to let in the keys among them
         elif kind:
             self.listing.skipped.append(withheld(folder_id, kind))
-            access = _Access.CLOSED
+            access = _Admission.CLOSED
         else:
             access = self.inside(key, access)
         self.folder(entries, folder_id, access)
 
-    def inside(self, key: str, access: _Access) -> _Access:
+    def inside(self, key: str, access: _Admission) -> _Admission:
         """The access to an ordinary folder, given that to its parent."""
         if key in self.allowed and not any(rule.matches(key) for rule in self.selection.inherited):
-            return _Access.FREE
+            return _Admission.FREE
         return access
 
     def litter(self, entry: os.DirEntry[str], folder_id: str) -> None:

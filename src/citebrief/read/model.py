@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from citebrief.documents import Document, Skipped
 from citebrief.errors import CitebriefError
-from citebrief.read.patterns import Rule
+from citebrief.read.patterns import PathRule
 
 Found = Iterator[Document | Skipped]
 CUT_SHORT = "cut short, so its end may be missing"
@@ -43,7 +43,7 @@ class Listing:
     skipped: list[Skipped] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     not_included: list[str] = field(default_factory=list)  # ids of the files that no pattern to include matches
-    applied: set[Rule] = field(default_factory=set)  # the exclusions that kept something out
+    applied: set[PathRule] = field(default_factory=set)  # the exclusions that kept something out
 
 
 @dataclass(frozen=True)

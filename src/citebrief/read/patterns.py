@@ -47,7 +47,7 @@ def glob_pattern(globs: Sequence[str]) -> re.Pattern[str] | None:
 
 
 @dataclass(frozen=True)
-class Rule:
+class PathRule:
     """What a pattern matches under `root`, which has the pattern's meaning however a walk gets there.
 
     With no pattern, it is all of `root`.
@@ -78,15 +78,15 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Selection:
+class FileSelection:
     """Which files are wanted. `allow` holds real paths, and lifts what is `inherited` but not what is `excluded`."""
 
-    included: Sequence[Rule] = ()
-    excluded: Sequence[Rule] = ()
-    inherited: Sequence[Rule] = ()
+    included: Sequence[PathRule] = ()
+    excluded: Sequence[PathRule] = ()
+    inherited: Sequence[PathRule] = ()
     allow: Sequence[str] = ()
 
-    def excluding(self, key: str) -> list[Rule]:
+    def excluding(self, key: str) -> list[PathRule]:
         """The rules that keep a path out."""
         inherited = [rule for rule in self.inherited if rule.matches(key)]
         for allowed in self.allowed_keys if inherited else ():

@@ -85,14 +85,14 @@ def count_results(searcher: Searcher, request: Request) -> int:
     return len(np.union1d(np.flatnonzero(found.scores > 0), found.named)) if found else 0
 
 
-class _Retrieved(NamedTuple):
+class _FirstPass(NamedTuple):
     query: Query
     scores: Array
     passage_scores: Array
     named: Array  # the rows and files that the query names, which come first
 
 
-def _retrieve(searcher: Searcher, request: Request) -> _Retrieved | None:
+def _retrieve(searcher: Searcher, request: Request) -> _FirstPass | None:
     scope = searcher.scope(request.where)
     query, allowed = searcher.parse(request.text, request.operators, subjects=True), scope.documents
     if request.feedback:
@@ -105,7 +105,7 @@ def _retrieve(searcher: Searcher, request: Request) -> _Retrieved | None:
     if len(named):
         digests = searcher.copies.digests
         scores[np.setdiff1d(np.flatnonzero(np.isin(digests, digests[named])), named)] = 0
-    return _Retrieved(query, scores, passage_scores, named)
+    return _FirstPass(query, scores, passage_scores, named)
 
 
 def _steered(searcher: Searcher, query: Query, allowed: Array, feedback: Feedback) -> tuple[Query, Array]:

@@ -39,7 +39,7 @@ class Searcher:
         return Space(self.snapshot)
 
     @cached_property
-    def bridge(self) -> QueryTranslator:
+    def translator(self) -> QueryTranslator:
         return QueryTranslator(self.snapshot)
 
     @cached_property
@@ -96,16 +96,16 @@ class Searcher:
 
     def parse(self, text: str, operators: bool = False, subjects: bool = False) -> Query:
         """With `subjects`, the words that documents repeat count for more."""
-        query = parse_query(self.snapshot, text, operators, self.bridge.weigh)
-        return self.bridge.balance.evened(favour_subjects(self.snapshot, query) if subjects else query)
+        query = parse_query(self.snapshot, text, operators, self.translator.weigh)
+        return self.translator.balance.evened(favour_subjects(self.snapshot, query) if subjects else query)
 
     def query_language(self, text: str) -> str:
         """The language that a question is most likely in: English, unless there is good evidence."""
-        return self.bridge.language_of([word.text for word in find_words(text)])
+        return self.translator.language_of([word.text for word in find_words(text)])
 
     def equivalents(self, text: str, language: str) -> list[Concept]:
         """Each distinct content word of the text, with the stems of `language` that stand for it."""
-        return self.bridge.concepts(text, language)
+        return self.translator.concepts(text, language)
 
     def passages(self, query: str, k: int, where: Filter = EVERYTHING, of_each_language: int = 0) -> list[Passage]:
         """The best passages for a question, then each language's. A document may give several, and its copies none."""

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from citebrief.errors import CitebriefError
-from citebrief.read.patterns import Rule, Selection, overlap
+from citebrief.read.patterns import FileSelection, PathRule, overlap
 from citebrief.store.directory import cached_indexes, is_cached
 from citebrief.store.manifest import Settings, read_manifest
 
 
-def own_rules(settings: Settings) -> list[Rule]:
-    patterns = [Rule(root.path, pattern) for root in settings.roots for pattern in settings.exclude]
-    return patterns + [Rule(path) for path in settings.exclude_paths]
+def own_rules(settings: Settings) -> list[PathRule]:
+    patterns = [PathRule(root.path, pattern) for root in settings.roots for pattern in settings.exclude]
+    return patterns + [PathRule(path) for path in settings.exclude_paths]
 
 
 def cached_settings() -> Iterator[tuple[Path, Settings]]:
@@ -37,18 +37,18 @@ def neighbours(directory: Path | None, settings: Settings) -> dict[Path, Setting
     }
 
 
-def inherited_rules(others: Mapping[Path, Settings]) -> dict[Rule, str]:
+def inherited_rules(others: Mapping[Path, Settings]) -> dict[PathRule, str]:
     """Each with the paths of the index that remembers it."""
     return {
         rule: ", ".join(root.path for root in theirs.roots) for theirs in others.values() for rule in own_rules(theirs)
     }
 
 
-def selection_under(root: str, settings: Settings, inherited: Mapping[Rule, str]) -> Selection:
+def selection_under(root: str, settings: Settings, inherited: Mapping[PathRule, str]) -> FileSelection:
     """The rules that can apply under one root."""
     real = os.path.realpath(root)
-    return Selection(
-        included=[Rule(root, pattern) for pattern in settings.include],
+    return FileSelection(
+        included=[PathRule(root, pattern) for pattern in settings.include],
         excluded=[rule for rule in own_rules(settings) if overlap(rule.real_root, real)],
         inherited=[rule for rule in inherited if overlap(rule.real_root, real)],
         allow=settings.allow,

@@ -6,7 +6,7 @@ from citebrief.store.snapshot import Snapshot
 from citebrief.store.sources import GIVEN, Survey
 
 
-class Plan:
+class SyncPlan:
     """The last commit, beside what the sources hold now."""
 
     def __init__(self, last: Snapshot | None, found: Survey, keeps_given: bool) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from citebrief.errors import CitebriefError
 from citebrief.read import Columns
-from citebrief.read.patterns import Rule, path_key
+from citebrief.read.patterns import PathRule, path_key
 from citebrief.store.manifest import Root, Settings
 from citebrief.strings import printable_name
 from citebrief.text.ties import checked
@@ -62,7 +62,7 @@ def _real(given: str | Path) -> str:
 
 
 def _root_of(real: str, roots: Sequence[Root]) -> Root | None:
-    return next((root for root in roots if Rule(root.path).matches(path_key(real))), None)
+    return next((root for root in roots if PathRule(root.path).matches(path_key(real))), None)
 
 
 def _exclusion(given: str, roots: Sequence[Root]) -> tuple[str | None, str | None]:
@@ -82,7 +82,7 @@ def _exclusion(given: str, roots: Sequence[Root]) -> tuple[str | None, str | Non
         return (given if is_pattern else f"/{Path(root.path).name}/{key.removeprefix(base).rstrip('/')}"), None
     if not is_pattern or spelled.startswith("./"):
         return None, real
-    return given, None if Rule(root.path, given).matches(key) else real
+    return given, None if PathRule(root.path, given).matches(key) else real
 
 
 def _allowed(remembered: Sequence[str], options: IndexOptions, roots: Sequence[Root]) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from citebrief.errors import CitebriefError
 from citebrief.progress import Progress
 from citebrief.read import Listing, SourceFile, read_files, reader_signature
 from citebrief.read.folders import select
-from citebrief.read.patterns import Rule, Selection, path_key
+from citebrief.read.patterns import FileSelection, PathRule, path_key
 from citebrief.read.readers import READERS, suffix_of
 from citebrief.store.arrays import encode
 from citebrief.store.exclusions import inherited_rules, neighbours, selection_under
@@ -85,7 +85,7 @@ def survey(settings: Settings, documents: Sequence[Document], directory: Path | 
     reader = hashlib.sha256(ascii((reader_signature(), settings.columns)).encode()).hexdigest()[:8]
     own = os.path.realpath(directory) + os.sep if directory else ""
     roots, seen, key_of = [], set(), locator(settings)
-    inherited, applied = inherited_rules(neighbours(directory, settings)), set[Rule]()
+    inherited, applied = inherited_rules(neighbours(directory, settings)), set[PathRule]()
     for root in settings.roots:
         listing = _list(root, selection_under(root.path, settings, inherited), remembered=directory is not None)
         roots.append(_checked(root, listing))
@@ -124,7 +124,7 @@ def locator(settings: Settings) -> Callable[[str], str]:
     return key_of
 
 
-def _unmatched(settings: Settings, applied: set[Rule]) -> tuple[str, ...]:
+def _unmatched(settings: Settings, applied: set[PathRule]) -> tuple[str, ...]:
     used = {rule.pattern or rule.root for rule in applied}
     # A relative path is remembered both as a pattern and as the path. One of them is enough.
     paths = [path_key(path) for path in settings.exclude_paths if path in used]
@@ -149,7 +149,7 @@ def _stamp(document: Document) -> str:
     return GIVEN + digest.hexdigest()[:24]
 
 
-def _list(root: Root, selection: Selection, remembered: bool) -> Listing:
+def _list(root: Root, selection: FileSelection, remembered: bool) -> Listing:
     path = Path(root.path)
     if remembered and root.identity and not path.exists():
         raise _gone(root, "is missing")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from citebrief.errors import CitebriefError
 from citebrief.progress import Progress, silent
-from citebrief.read.patterns import Selection
+from citebrief.read.patterns import FileSelection
 from citebrief.store.cells import prune_cells
 from citebrief.store.directory import (
     MARKER,
@@ -19,13 +19,13 @@ from citebrief.store.directory import (
 )
 from citebrief.store.exclusions import neighbours, own_rules
 from citebrief.store.manifest import Manifest, Settings, read_manifest
-from citebrief.store.plan import Plan
+from citebrief.store.plan import SyncPlan
 from citebrief.store.report import Changes
 from citebrief.store.settings import IndexOptions, updated
 from citebrief.store.snapshot import Snapshot, load, open_snapshot
 from citebrief.store.sources import Sources, Survey, locator, split_sources, survey
 from citebrief.store.themes import prune
-from citebrief.store.writer import Writer
+from citebrief.store.writer import IndexWriter
 
 
 def sync(
@@ -40,10 +40,10 @@ def sync(
     keeps_given = sources is None or (bool(paths) and not documents)
     new_ties = None if ties is None else list(ties)
 
-    def plan() -> Plan:
+    def plan() -> SyncPlan:
         last = load(directory) if is_index(directory) else None
         settings = updated((last.manifest if last else Manifest()).settings, paths, options, new_ties)
-        return Plan(last, survey(settings, documents, directory), keeps_given)
+        return SyncPlan(last, survey(settings, documents, directory), keeps_given)
 
     current = plan()  # before anything is created or locked: most commands find nothing to do
     if current.last and current.is_idle() and not stray_files(directory, current.last.manifest.files):
@@ -55,7 +55,7 @@ def sync(
             if read_manifest(directory) != (current.last and current.last.manifest):
                 current = plan()
             with _sparing_old_objects():
-                changes = Writer(directory, current, progress).commit()
+                changes = IndexWriter(directory, current, progress).commit()
             del current  # with its memory maps: Windows removes no file that is mapped
             snapshot = open_snapshot(directory)
             sweep(directory, snapshot.manifest.files)
@@ -77,12 +77,12 @@ def withdraw(
         unlisted = [entry for entry in old.unlisted if not unwanted(key_of(entry.path))]
         found = Survey(resettle(old.settings), unlisted=unlisted)
         found.not_included, found.unmatched, found.inherited = old.not_included, old.unmatched, old.inherited
-        stored = Plan(last, found, keeps_given=True).stored
+        stored = SyncPlan(last, found, keeps_given=True).stored
         found.stamps = {source: stamp for source, stamp in stored.items() if not unwanted(key_of(source))}
-        plan = Plan(last, found, keeps_given=True)
+        plan = SyncPlan(last, found, keeps_given=True)
         if plan.stored == plan.wanted and old == found.noted_in(old) and not stray_files(directory, old.files):
             return False
-        Writer(directory, plan, progress).commit()
+        IndexWriter(directory, plan, progress).commit()
         del last, plan
         snapshot = open_snapshot(directory)
         sweep(directory, snapshot.manifest.files)
@@ -94,7 +94,7 @@ def withdraw(
 def _spread_exclusions(directory: Path, settings: Settings, progress: Progress) -> None:
     """Excluded text leaves the other indexes of the same files now, since they may never be used again."""
     for other, theirs in neighbours(directory, settings).items():
-        selection = Selection(inherited=own_rules(settings), allow=theirs.allow)
+        selection = FileSelection(inherited=own_rules(settings), allow=theirs.allow)
         withdraw(other, selection.excluding, progress=progress)
 
 

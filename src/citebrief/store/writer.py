@@ -24,7 +24,7 @@ from citebrief.store.directory import (
 from citebrief.store.learning import learn_vectors, pruned
 from citebrief.store.manifest import Manifest, SourceRecord, write_manifest
 from citebrief.store.packing import Entry, pack_segment
-from citebrief.store.plan import Plan
+from citebrief.store.plan import SyncPlan
 from citebrief.store.report import Changes
 from citebrief.store.segment import Segment, open_segments
 from citebrief.text.ragged import Array
@@ -34,10 +34,10 @@ ALWAYS_RELEARN = 500_000  # bytes; below this, learning costs too little to put 
 _MOST_SMALL_SEGMENTS = 4
 
 
-class Writer:
+class IndexWriter:
     """Makes one commit. Its caller holds the writer's lock."""
 
-    def __init__(self, directory: Path, plan: Plan, progress: Progress) -> None:
+    def __init__(self, directory: Path, plan: SyncPlan, progress: Progress) -> None:
         self.directory, self.plan, self.progress = directory, plan, progress
         self.resumed = self._resume()
         self.drift = plan.manifest.drift + sum(segment.text_size for segment in self.resumed.values())

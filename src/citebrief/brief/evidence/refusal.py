@@ -40,7 +40,7 @@ def missing_words(question: Question, searcher: Searcher, reach: Reach) -> list[
     language, missing = searcher.query_language(question.text), set()
     for concept in searcher.equivalents(question.subject, language):
         own = searcher.document_bm25.holders(terms_of_word(concept.word, searcher))
-        if not concept.weight or (len(own) and not searcher.bridge.needed and not reach.documents[own].any()):
+        if not concept.weight or (len(own) and not searcher.translator.needed and not reach.documents[own].any()):
             missing.add(concept.word)
     # "DEC-0054" is missing even if "DEC" is not, but "long-term" is not missing if "long" and "term" are there.
     words = re.finditer(r"\w\w+(?:[-.]\w+)*", question.subject)

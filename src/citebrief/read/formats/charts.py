@@ -6,7 +6,7 @@ from typing import Any
 from citebrief.read.clean import one_line
 from citebrief.read.draft import Piece
 from citebrief.read.formats.package import Element, attribute, integer, is_on, local_name
-from citebrief.read.tables.model import Cell, Table
+from citebrief.read.tables.model import Cell, CellTable
 
 Points = dict[int, str]
 
@@ -34,11 +34,11 @@ def pieces(part: Element) -> list[Piece]:
     return [Piece(text) for text in (title, *units, "" if rows else across) if text] + rows
 
 
-def _table(across: str, categories: Points, columns: list[tuple[str, Points]]) -> Table:
+def _table(across: str, categories: Points, columns: list[tuple[str, Points]]) -> CellTable:
     columns = [(across, categories), *columns]
     used = sorted({index for _, values in columns[1:] for index in values})
     rows = [[Cell.of(values.get(index, "")) for _, values in columns] for index in used]
-    return Table([[Cell.of(name) for name, _ in columns], *rows] if rows else [], 1)
+    return CellTable([[Cell.of(name) for name, _ in columns], *rows] if rows else [], 1)
 
 
 def _words(title: Element | None) -> str:

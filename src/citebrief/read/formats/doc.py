@@ -48,12 +48,12 @@ Stretch = tuple[int, str, Settings]
 
 def read(doc_id: str, file: WordFile) -> Found:
     """One document. Its text boxes come last."""
-    walk = _Walk(file)
+    walk = _DocWalk(file)
     body = walk.flow(file.stories["body"]) + walk.flow(file.stories["boxes"])
     yield from prose.read(doc_id, body, walk.margins(), "", "", walk.has_hidden_text)
 
 
-class _Walk:
+class _DocWalk:
     def __init__(self, file: WordFile) -> None:
         self.has_hidden_text = False
         self._file, self._lists, self._styles = file, file.lists(), list(file.styles())

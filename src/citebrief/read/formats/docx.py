@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from citebrief.documents import Document, Skipped
 from citebrief.read.formats import drawing, equations, prose, typeset, word_numbering
 from citebrief.read.formats.fields import Fields
-from citebrief.read.formats.flow import PAGE_NUMBER, Box, Flow, Grid, Paragraph
+from citebrief.read.formats.flow import PAGE_NUMBER, Flow, FlowCell, FlowTable, Paragraph
 from citebrief.read.formats.package import Element, Package, attribute, integer, is_on, local_name
 from citebrief.read.formats.runs import Look, Run, box
-from citebrief.read.formats.word_styles import Styles
+from citebrief.read.formats.word_styles import WordStyles
 from citebrief.read.model import Content, Found
 from citebrief.read.readers import read_content, suffix_of
 
@@ -25,7 +25,7 @@ def read(content: Content) -> Found:
     package = Package(content.data)
     title, date = package.properties()
     main = package.related("", "officeDocument")[0]
-    root, walk = package.xml(main), _Walk(package, main)
+    root, walk = package.xml(main), _DocxWalk(package, main)
     body = walk.flow(root)
     margins = walk.margins(root)
     is_blank = True
@@ -38,14 +38,14 @@ def read(content: Content) -> Found:
         yield Skipped(content.id, "holds another file that Word has yet to merge in: open it in Word and save it")
 
 
-class _Walk:
+class _DocxWalk:
     def __init__(self, package: Package, main: str) -> None:
         def part(kind: str) -> Element | None:
             return next(map(package.xml, package.related(main, kind)), None)
 
         self.has_hidden_text = False
         self._package, self._links = package, package.relations(main)
-        self._settings, self._styles = part("settings"), Styles(part("styles"))
+        self._settings, self._styles = part("settings"), WordStyles(part("styles"))
         self._lists = word_numbering.lists(part("numbering"))
         parts = [found for kind in NOTES if (found := part(f"{kind}s")) is not None]
         self._notes = {(local_name(note), attribute(note, "id")): note for found in parts for note in found}
@@ -129,17 +129,17 @@ class _Walk:
                 return _form_field(element, look) if len(element) else shown
         return Run(CHARACTERS[name], look._replace(font="")) if name in CHARACTERS else None
 
-    def _table(self, table: Element) -> Grid:
-        grid = Grid([], stresses_first_row=self._styles.stresses_first_row(table.find("{*}tblPr")))
+    def _table(self, table: Element) -> FlowTable:
+        grid = FlowTable([], stresses_first_row=self._styles.stresses_first_row(table.find("{*}tblPr")))
         for row in _children(table, "tr"):
             if row.find("{*}trPr/{*}del") is not None:
                 continue
             grid.add_row(is_on(row.find("{*}trPr/{*}tblHeader")))
             if indent := integer(attribute(row.find("{*}trPr/{*}gridBefore"))):
-                grid.add_cell(Box([], indent))
+                grid.add_cell(FlowCell([], indent))
             for cell in _children(row, "tc"):
                 span = integer(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1)
-                grid.add_cell(Box(self.flow(cell), span), _continues(cell, "hMerge"), _continues(cell, "vMerge"))
+                grid.add_cell(FlowCell(self.flow(cell), span), _continues(cell, "hMerge"), _continues(cell, "vMerge"))
         return grid
 
 

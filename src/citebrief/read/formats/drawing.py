@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from citebrief.read.formats import charts, equations, symbol_fonts
-from citebrief.read.formats.flow import PAGE_NUMBER, Box, Flow, Grid, Paragraph
+from citebrief.read.formats.flow import PAGE_NUMBER, Flow, FlowCell, FlowTable, Paragraph
 from citebrief.read.formats.numbering import bullet_label, numeral
 from citebrief.read.formats.package import Element, Package, attribute, integer, local_name
 from citebrief.read.formats.runs import Look, Run
@@ -58,16 +58,18 @@ def paragraphs(body: Element | None, inherited: Sequence[Element] = ()) -> Flow:
     return found
 
 
-def _table(element: Element) -> Grid:
+def _table(element: Element) -> FlowTable:
     rows = [
         [
-            Box(paragraphs(cell.find("{*}txBody")), integer(cell.get("gridSpan"), 1), integer(cell.get("rowSpan"), 1))
+            FlowCell(
+                paragraphs(cell.find("{*}txBody")), integer(cell.get("gridSpan"), 1), integer(cell.get("rowSpan"), 1)
+            )
             for cell in row.iterfind("{*}tc")
             if cell.get("hMerge") not in TRUE and cell.get("vMerge") not in TRUE
         ]
         for row in element.iterfind("{*}tr")
     ]
-    return Grid(rows, stresses_first_row=attribute(element.find("{*}tblPr"), "firstRow") in TRUE)
+    return FlowTable(rows, stresses_first_row=attribute(element.find("{*}tblPr"), "firstRow") in TRUE)
 
 
 def _first(settings: Sequence[Element], *names: str) -> Element | None:

@@ -7,7 +7,7 @@ from citebrief.read.formats.runs import Run
 
 
 @dataclass
-class _Field:
+class _OpenField:
     instruction: str = ""
     is_shown: bool = False
 
@@ -22,7 +22,7 @@ class Fields:
 
     def __init__(self, in_margin: bool = False) -> None:
         self._in_margin = in_margin
-        self._open: list[_Field] = []
+        self._open: list[_OpenField] = []
 
     @property
     def is_shown(self) -> bool:
@@ -40,7 +40,7 @@ class Fields:
     def step(self, step: str) -> Run:
         """Pass a field's "begin", "separate" or "end"."""
         if step == "begin":
-            self._open.append(_Field())
+            self._open.append(_OpenField())
         elif self._open and step == "separate":
             self._open[-1].is_shown = not self.is_page_number(self._open[-1].instruction)
         elif self._open and self.is_page_number(self._open.pop().instruction):

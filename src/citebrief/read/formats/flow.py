@@ -31,7 +31,7 @@ class Paragraph:
 
 
 @dataclass
-class Box:
+class FlowCell:
     """A table's cell."""
 
     flow: "Flow"
@@ -40,14 +40,14 @@ class Box:
 
 
 @dataclass
-class Grid:
+class FlowTable:
     """A table. `header_rows` are marked as such, whereas a style may stress the first row of any table."""
 
-    rows: list[list[Box]]
+    rows: list[list[FlowCell]]
     header_rows: int = 0
     stresses_first_row: bool = False
-    _above: dict[int, Box] = field(default_factory=dict)  # by the column in which each starts
-    _placed: dict[int, Box] = field(default_factory=dict)
+    _above: dict[int, FlowCell] = field(default_factory=dict)  # by the column in which each starts
+    _placed: dict[int, FlowCell] = field(default_factory=dict)
     _column: int = 0
 
     def add_row(self, is_header: bool) -> None:
@@ -55,7 +55,7 @@ class Grid:
         self.rows.append([])
         self._above, self._placed, self._column = self._placed, {}, 0
 
-    def add_cell(self, box: Box, joins_left: bool = False, joins_above: bool = False) -> None:
+    def add_cell(self, box: FlowCell, joins_left: bool = False, joins_above: bool = False) -> None:
         """Word keeps a cell at each position that a merged cell covers, and marks it as joined."""
         if joins_above and self._column in self._above:
             self._placed[self._column] = self._above[self._column]
@@ -69,7 +69,7 @@ class Grid:
         self._column += box.columns
 
 
-Flow = list[Paragraph | Grid | Piece]
+Flow = list[Paragraph | FlowTable | Piece]
 
 
 def role_of(style_name: str) -> Role:

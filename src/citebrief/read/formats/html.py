@@ -20,7 +20,7 @@ EMPTY_ELEMENT = re.compile(r"<(?:title|script|style|iframe|textarea|a)\b[^<>]{0,
 
 
 @dataclass(frozen=True)
-class Page:
+class WebPage:
     """What a web page says. `heading` is the first that it marks."""
 
     pieces: list[Piece]
@@ -46,7 +46,7 @@ def hidden_text(path: str) -> Skipped:
     return Skipped(path, "text that its author hid is left out", lost=False)
 
 
-def parse(markup: str, blocks: Blocks | None = None) -> Page:
+def parse(markup: str, blocks: Blocks | None = None) -> WebPage:
     """Read a page into `blocks`."""
     blocks = blocks or Blocks()
     parser = etree.HTMLParser(target=blocks, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
@@ -56,7 +56,7 @@ def parse(markup: str, blocks: Blocks | None = None) -> Page:
     pieces = blocks.pieces
     if marked and one_line(marked[0].text) == one_line(blocks.title):
         pieces = _headed_by(marked[0], pieces)
-    return Page(pieces, blocks.title, marked[0].text if marked else "", blocks.date, blocks.hides_text)
+    return WebPage(pieces, blocks.title, marked[0].text if marked else "", blocks.date, blocks.hides_text)
 
 
 def _headed_by(name: Piece, pieces: list[Piece]) -> list[Piece]:

@@ -26,7 +26,9 @@ def read(content: Content) -> Found:
             except (ValueError, RecursionError):
                 invalid.append(number)
     names = list(dict.fromkeys(name for row in rows.values() for name in row))
-    yield from records.documents(content, records.Table(names, rows, unit="line", metadata_only=frozenset(set_apart)))
+    yield from records.documents(
+        content, records.RecordTable(names, rows, unit="line", metadata_only=frozenset(set_apart))
+    )
     if invalid:
         yield Skipped(content.id, f"{in_short(invalid, 'line')}: not valid JSON, which must be one whole object a line")
 

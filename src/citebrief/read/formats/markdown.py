@@ -67,7 +67,7 @@ def read(content: Content) -> Found:
         yield html.hidden_text(content.id)
 
 
-def parse(text: str) -> html.Page:
+def parse(text: str) -> html.WebPage:
     if "\n    " in text:
         text = BOX.sub(_unboxed, text)
     events = _with_typed_stars(list(map(_event, pyromark.events(text, options=OPTIONS))))

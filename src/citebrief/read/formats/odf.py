@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from citebrief.read.formats import deck, equations, prose, typeset
 from citebrief.read.formats.deck import Slide
-from citebrief.read.formats.flow import PAGE_NUMBER, Box, Flow, Grid, Paragraph
+from citebrief.read.formats.flow import PAGE_NUMBER, Flow, FlowCell, FlowTable, Paragraph
 from citebrief.read.formats.numbering import Series
-from citebrief.read.formats.odf_styles import OUTLINE, Styles
+from citebrief.read.formats.odf_styles import OUTLINE, OdfStyles
 from citebrief.read.formats.package import Element, Package, attribute, integer, local_name, resolve
 from citebrief.read.formats.runs import Look, Run, box
 from citebrief.read.model import LOCKED, Content, Found, UnreadableError
@@ -28,13 +28,13 @@ def read(content: Content) -> Found:
     if manifest in package.names and package.xml(manifest).find(".//{*}encryption-data") is not None:
         raise UnreadableError(LOCKED)
     root, shared = package.xml("content.xml"), [package.xml(name) for name in package.names & {"styles.xml"}]
-    walk = _Walk(package, root, Styles([*shared, root]))
+    walk = _OdfWalk(package, root, OdfStyles([*shared, root]))
     if (slides := root.find("{*}body/{*}presentation")) is not None:
         yield from deck.read(content.id, walk.slides(slides), *package.properties())
         return
     body = walk.flow(root.find("{*}body"))
     margins = [
-        part for page in _used_pages(root, shared) for part in _Walk(package, page, Styles(shared)).margins(page)
+        part for page in _used_pages(root, shared) for part in _OdfWalk(package, page, OdfStyles(shared)).margins(page)
     ]
     yield from prose.read(content.id, body, margins, *package.properties(), walk.has_hidden_text)
 
@@ -49,8 +49,8 @@ def _used_pages(root: Element, shared: list[Element]) -> list[Element]:
     return [pages[name] for name in names if name in pages]
 
 
-class _Walk:
-    def __init__(self, package: Package, root: Element, styles: Styles) -> None:
+class _OdfWalk:
+    def __init__(self, package: Package, root: Element, styles: OdfStyles) -> None:
         self.has_hidden_text = False
         self._package, self._styles = package, styles
         self._controls = {attribute(c, "id"): c for c in root.iterfind(".//{*}forms//{*}form/*")}
@@ -95,7 +95,7 @@ class _Walk:
             case "object" if (embedded := self._embedded(element)) is not None:
                 if local_name(embedded) == "math":
                     return [Paragraph([Run(equations.from_mathml(embedded), is_equation=True)])]
-                return _Walk(self._package, embedded, Styles([embedded])).chart(embedded)
+                return _OdfWalk(self._package, embedded, OdfStyles([embedded])).chart(embedded)
         return [] if local_name(element) in UNREAD else self.flow(element)
 
     def chart(self, root: Element) -> Flow:
@@ -195,8 +195,8 @@ class _Walk:
                 return _control(control, look)
         return None
 
-    def _table(self, table: Element) -> Grid:
-        grid = Grid([], stresses_first_row=attribute(table, "use-first-row-styles") == "true")
+    def _table(self, table: Element) -> FlowTable:
+        grid = FlowTable([], stresses_first_row=attribute(table, "use-first-row-styles") == "true")
         for row, is_header in _rows(table):
             grid.add_row(is_header)
             for cell in row.iterfind("{*}table-cell"):
@@ -204,7 +204,7 @@ class _Walk:
                     integer(attribute(cell, f"number-{count}"), 1)
                     for count in ("columns-spanned", "rows-spanned", "columns-repeated")
                 )
-                grid.rows[-1] += [Box(self.flow(cell), columns, rows)] * min(copies, WIDEST_SPAN)
+                grid.rows[-1] += [FlowCell(self.flow(cell), columns, rows)] * min(copies, WIDEST_SPAN)
         return grid
 
 

@@ -13,7 +13,7 @@ FORMS |= {"01, 02, 03, ...": "decimalZero", "1st, 2nd, 3rd, ...": "ordinal", "â‘
 OUTLINE = "outline style"  # stands for the rules that number headings
 
 
-class Styles:
+class OdfStyles:
     """Of two parts that define one name, the later holds."""
 
     def __init__(self, parts: Sequence[Element]) -> None:

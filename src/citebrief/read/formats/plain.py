@@ -7,7 +7,7 @@ from citebrief.read import structure
 from citebrief.read.clean import clean, decode
 from citebrief.read.draft import Piece, document
 from citebrief.read.model import Content, Found
-from citebrief.read.tables.model import Cell, Table
+from citebrief.read.tables.model import Cell, CellTable
 from citebrief.read.wrapping import joined
 
 BARRED_LINES = re.compile(r"(?:^[ \t]*[|+].*(?:\n|\Z)){3,}", re.MULTILINE)
@@ -31,7 +31,7 @@ def pieces(text: str, headings: bool = True) -> list[Piece]:
     return structure.recognise(structure.without_contents(found + structure.split(text[position:])), headings)
 
 
-def _drawn_table(lines: list[str]) -> Table:
+def _drawn_table(lines: list[str]) -> CellTable:
     """Where rules part the rows, a cell may run over several lines."""
     inner_rules = sum(bool(GRID_RULE.fullmatch(line)) for line in lines[1:-1])
     rows: list[list[list[str]]] = []
@@ -43,4 +43,4 @@ def _drawn_table(lines: list[str]) -> Table:
             rows.append([[] for _ in cells])
         for parts, cell in zip(rows[-1], cells, strict=True):
             parts += [cell] if cell.strip("-=") or len(cell) < 3 else []
-    return Table([[Cell.of(joined(parts)) for parts in row] for row in rows], 1 if inner_rules else None)
+    return CellTable([[Cell.of(joined(parts)) for parts in row] for row in rows], 1 if inner_rules else None)

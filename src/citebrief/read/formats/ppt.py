@@ -8,7 +8,7 @@ from typing import NamedTuple
 from citebrief.read.formats import symbol_fonts, typeset
 from citebrief.read.formats.deck import Slide
 from citebrief.read.formats.doc_file import number
-from citebrief.read.formats.flow import Box, Flow, Grid, Paragraph
+from citebrief.read.formats.flow import Flow, FlowCell, FlowTable, Paragraph
 from citebrief.read.formats.runs import Look, Run
 from citebrief.read.model import LOCKED, UnreadableError
 
@@ -64,11 +64,11 @@ def slides(stream: bytes, user: bytes) -> Iterator[Slide]:
         edits += [earlier] if earlier and earlier not in edits else []
     document = _record(stream, places[number(stream, edits[0] + 24, 4)])
     fonts = [font.body[:64].decode("utf-16-le", "replace").partition("\0")[0] for font in document.find(FONT)]
-    pages: dict[int, dict[int, _Page]] = {0: {}, 2: {}}  # the slides and the pages of notes, by their ids
+    pages: dict[int, dict[int, _SlideRecord]] = {0: {}, 2: {}}  # the slides and the pages of notes, by their ids
     for listed in document.find(SLIDE_LIST):
         for record in listed.children() if listed.instance in pages else []:
             if record.kind == SLIDE_ENTRY:
-                page = _Page(_record(stream, places[number(record.body, 0, 4)]), [], fonts)
+                page = _SlideRecord(_record(stream, places[number(record.body, 0, 4)]), [], fonts)
                 pages[listed.instance][number(record.body, 12, 4)] = page
             elif record.kind == TEXT_KIND:
                 page.outline.append([record])
@@ -81,7 +81,7 @@ def slides(stream: bytes, user: bytes) -> Iterator[Slide]:
         yield slide
 
 
-class _Page(NamedTuple):
+class _SlideRecord(NamedTuple):
     record: Record
     outline: list[list[Record]]  # the texts of its placeholders, which are kept in the list of slides
     fonts: list[str]
@@ -115,16 +115,16 @@ class _Page(NamedTuple):
         records = [record for text_box in shape.find(TEXT_BOX) for record in text_box.children()]
         return self.outline[number(records[0].body, 0, 4)] if records and records[0].kind == OUTLINE_TEXT else records
 
-    def _table(self, shapes: list[Record]) -> Grid:
+    def _table(self, shapes: list[Record]) -> FlowTable:
         """A table is a group of rectangles, with lines for its borders."""
         anchored = [(unpack_from("<4i", anchor.body), shape) for shape in shapes for anchor in shape.find(ANCHOR)]
         cells = {edges: shape for edges, shape in anchored if edges[2] - edges[0] > 1 and edges[3] - edges[1] > 1}
         lefts, tops = (sorted({edges[side] for edges in cells}) for side in (0, 1))
-        rows: dict[int, list[Box]] = {top: [] for top in tops}
+        rows: dict[int, list[FlowCell]] = {top: [] for top in tops}
         for (left, top, right, bottom), shape in sorted(cells.items()):
             columns, height = sum(left <= x < right - 1 for x in lefts), sum(top <= y < bottom - 1 for y in tops)
-            rows[top].append(Box(_paragraphs(self._text(shape), self.fonts), columns, height))
-        return Grid(list(rows.values()))
+            rows[top].append(FlowCell(_paragraphs(self._text(shape), self.fonts), columns, height))
+        return FlowTable(list(rows.values()))
 
 
 def _record(data: bytes, position: int) -> Record:

@@ -8,7 +8,7 @@ from citebrief.documents import Skipped
 from citebrief.read import structure
 from citebrief.read.clean import squeeze
 from citebrief.read.draft import LONGEST_HEADING, Piece, document
-from citebrief.read.formats.flow import Flow, Grid, Paragraph, is_bold, is_fixed_width
+from citebrief.read.formats.flow import Flow, FlowTable, Paragraph, is_bold, is_fixed_width
 from citebrief.read.formats.runs import text_of
 from citebrief.read.formats.typeset import CLAUSE_WORDS, margin_notes, pieces
 from citebrief.read.model import Found
@@ -47,7 +47,7 @@ def _with_headings(body: Flow) -> list[Piece]:
     return [piece._replace(level=top) if piece.kind == "heading" and not piece.level else piece for piece in found]
 
 
-def _with_bold_headings(part: Paragraph | Grid | Piece) -> Flow:
+def _with_bold_headings(part: Paragraph | FlowTable | Piece) -> Flow:
     """A short bold line is a heading, also where a line break is all that parts it from its text."""
     if not isinstance(part, Paragraph) or part.role or (part.depth and not part.label):
         return [part]

@@ -12,7 +12,7 @@ from citebrief.read.clean import clean, decode
 from citebrief.read.dates import iso_date
 from citebrief.read.draft import Piece, document
 from citebrief.read.formats import rst_tables
-from citebrief.read.formats.rst_inline import Inline
+from citebrief.read.formats.rst_inline import RstInline
 from citebrief.read.formats.web import shapes
 from citebrief.read.model import Content, Found
 from citebrief.read.wrapping import joined
@@ -35,7 +35,7 @@ DEEPEST = 40
 def read(content: Content) -> Found:
     """One document."""
     text = clean(decode(content.data)).expandtabs()
-    parser = _Parser(Inline(text))
+    parser = _Parser(RstInline(text))
     pieces = parser.body([line.rstrip() for line in text.split("\n")], 0)
     title = pieces[0].text if pieces and pieces[0].kind == "heading" else ""
     date = DATE.search(text)
@@ -44,7 +44,7 @@ def read(content: Content) -> Found:
 
 
 class _Parser:
-    def __init__(self, inline: Inline) -> None:
+    def __init__(self, inline: RstInline) -> None:
         self.adornments: list[str] = []  # in the order of their first use, which is that of their levels
         self._inline = inline
         self._depth = 0

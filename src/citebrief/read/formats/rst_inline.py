@@ -17,7 +17,7 @@ REPLACEMENT = re.compile(r"^ *\.\. +\|([^|\n]{1,80})\| +replace:: *(.*)", re.MUL
 STRUCK = frozenset({"del", "strike", "strikethrough"})
 
 
-class Inline:
+class RstInline:
     """Of one document, whose substitutions it knows."""
 
     def __init__(self, source: str) -> None:

@@ -13,7 +13,7 @@ from citebrief.read.formats.fields import is_page_field
 from citebrief.read.formats.flow import PAGE_NUMBER, Flow, Paragraph
 from citebrief.read.formats.numbering import bullet_label
 from citebrief.read.formats.package import Element
-from citebrief.read.formats.rtf_syntax import Group, Word, fonts, parse
+from citebrief.read.formats.rtf_syntax import ControlWord, Group, fonts, parse
 from citebrief.read.formats.runs import Look, Run, box, text_of
 from citebrief.read.formats.story import CellRule, Story
 from citebrief.read.formats.word_styles import BODY_TEXT, Format, shift_of, with_name
@@ -37,7 +37,7 @@ UNDEFINED = 25  # a form field's result, where its default holds
 def read(content: Content) -> Found:
     """One document."""
     root, is_complete = parse(content.data)
-    walk = _Walk()
+    walk = _RtfWalk()
     body = walk.story(root, _State())
     yield from prose.read(content.id, body, walk.margins, real_title(walk.title), "", walk.has_hidden_text)
     if not is_complete:
@@ -57,7 +57,7 @@ class _State:
 
 
 @dataclass
-class _Page:
+class _OpenStory:
     """A story being read."""
 
     story: Story = field(default_factory=Story)
@@ -67,18 +67,18 @@ class _Page:
     row_words: set[str] = field(default_factory=set)
 
 
-class _Walk:
+class _RtfWalk:
     def __init__(self) -> None:
         self.title, self.has_hidden_text = "", False
         self.margins: Flow = []
-        self._page = _Page()
+        self._page = _OpenStory()
         self._fonts: dict[int, tuple[str, str]] = {}
         self._styles: dict[int, Format] = {}
         self._encoding, self._default_font, self._commenter = "cp1252", 0, ""
         self._switches: set[str] = set()
 
     def story(self, group: Group, state: _State) -> Flow:
-        outer, self._page = self._page, _Page()
+        outer, self._page = self._page, _OpenStory()
         self._end_paragraph(self._walk(group, replace(state, tables=0, style=Format(), look=Look())))
         inner, self._page = self._page, outer
         return inner.story.flow()
@@ -156,7 +156,7 @@ class _Walk:
             case name if name not in UNREAD and (name in OPTIONAL_BUT_READ or not group.is_optional):
                 self._walk(group, state)
 
-    def _word(self, word: Word, state: _State) -> None:
+    def _word(self, word: ControlWord, state: _State) -> None:
         name, number = word
         page = self._page
         match name:
@@ -254,7 +254,7 @@ class _Walk:
     def _equation(self, group: Group, state: _State) -> Element:
         """RTF spells Office Math's elements as groups, with an "m" before each name."""
         element = etree.Element(group.name.removeprefix("m") or "group")
-        if group.name == "mr" or Word("mr") in group:
+        if group.name == "mr" or ControlWord("mr") in group:
             element.tag, element.text = "t", self._text(group, state)
         elif not group.groups():
             element.set("val", self._text(group, state))
@@ -267,7 +267,7 @@ class _Walk:
             if not group.is_optional and "s" in (words := group.words()):
                 state = _State(style=self._styles.get(words.get("sbasedon", -1), Format()))
                 for token in group:
-                    if isinstance(token, Word) and token.name != "s":
+                    if isinstance(token, ControlWord) and token.name != "s":
                         self._word(token, state)
                 name = self._text(group, _State()).partition(";")[0].partition(",")[0].strip()
                 self._styles[words["s"]] = with_name(state.style._replace(look=state.look), name)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from citebrief.read.formats.flow import Box, Flow, Grid
+from citebrief.read.formats.flow import Flow, FlowCell, FlowTable
 
 SAME_EDGE = 60  # twips; cells' edges that are nearer than this are one column's
 
@@ -15,14 +15,14 @@ class CellRule(NamedTuple):
     joins_above: bool = False
 
 
-class _Row(NamedTuple):
+class _StoryRow(NamedTuple):
     cells: list[tuple[Flow, CellRule]]
     is_header: bool
 
 
 @dataclass
 class _OpenTable:
-    rows: list[_Row] = field(default_factory=list)
+    rows: list[_StoryRow] = field(default_factory=list)
     cells: list[Flow] = field(default_factory=list)
     cell: Flow = field(default_factory=list)
 
@@ -45,7 +45,7 @@ class Story:
         table = self._reach(depth)
         if len(rules) < len(table.cells):
             rules = [CellRule(2 * SAME_EDGE * n) for n in range(len(table.cells))]
-        table.rows.append(_Row(list(zip(table.cells, rules, strict=False)), is_header))
+        table.rows.append(_StoryRow(list(zip(table.cells, rules, strict=False)), is_header))
         table.cells = []
 
     def flow(self) -> Flow:
@@ -61,18 +61,18 @@ class Story:
         return self._open[-1]
 
 
-def _grid(rows: list[_Row]) -> Grid:
+def _grid(rows: list[_StoryRow]) -> FlowTable:
     """Where rows differ in their number of cells, a cell spans the columns whose edges it covers."""
     edges: list[int] = []
     for edge in sorted({rule.right_edge for row in rows for _, rule in row.cells}):
         edges += [edge] if not edges or edge - edges[-1] > SAME_EDGE else []
     is_regular = len({len(row.cells) for row in rows}) == 1
-    grid = Grid([])
+    grid = FlowTable([])
     for row in rows:
         grid.add_row(row.is_header)
         column = 0
         for flow, rule in row.cells:
             span = 1 if is_regular else max(bisect_right(edges, rule.right_edge) - column, 1)
-            grid.add_cell(Box(flow, span), rule.joins_left, rule.joins_above)
+            grid.add_cell(FlowCell(flow, span), rule.joins_left, rule.joins_above)
             column += span
     return grid

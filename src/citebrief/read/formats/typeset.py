@@ -7,9 +7,9 @@ from itertools import groupby, takewhile
 from citebrief.read import structure
 from citebrief.read.clean import squeeze
 from citebrief.read.draft import LONGEST_HEADING, Piece
-from citebrief.read.formats.flow import PAGE_NUMBER, Flow, Grid, Paragraph, is_bold, is_fixed_width
+from citebrief.read.formats.flow import PAGE_NUMBER, Flow, FlowTable, Paragraph, is_bold, is_fixed_width
 from citebrief.read.formats.runs import text_of
-from citebrief.read.tables.model import MOST_HEADER_ROWS, Cell, Table, is_amount
+from citebrief.read.tables.model import MOST_HEADER_ROWS, Cell, CellTable, is_amount
 
 CLAUSE_WORDS = 8  # a line of as many that ends as a sentence does is no heading
 _PAGE_REFERENCE = re.compile(r"(?:[\s.]\d+|\t[ivxlc]+)$")
@@ -46,7 +46,7 @@ def pieces(flow: Flow, code_by_font: bool = True) -> list[Piece]:
             if isinstance(part, Paragraph):
                 found += _paragraph(part) + part.notes
             else:
-                found += _table(part) if isinstance(part, Grid) else [part]
+                found += _table(part) if isinstance(part, FlowTable) else [part]
     return found
 
 
@@ -61,7 +61,7 @@ class _CodeFinder:
         self._by_font = by_font
         self._is_code = False
 
-    def __call__(self, part: Paragraph | Grid | Piece) -> bool:
+    def __call__(self, part: Paragraph | FlowTable | Piece) -> bool:
         if not isinstance(part, Paragraph) or part.heading:
             self._is_code = False
         elif any(run.text.strip() for run in part.runs):
@@ -75,7 +75,7 @@ def _with_captions_first(flow: Flow) -> Flow:
     ordered = list(flow)
     captions = [isinstance(part, Paragraph) and part.role == "caption" for part in flow] + [False]
     for n, part in enumerate(flow):
-        if isinstance(part, Grid) and captions[n + 1] and not captions[n - 1]:
+        if isinstance(part, FlowTable) and captions[n + 1] and not captions[n - 1]:
             ordered[n], ordered[n + 1], captions[n + 1] = flow[n + 1], part, False
     return ordered
 
@@ -101,7 +101,7 @@ def _is_contents(text: str) -> bool:
     return text.lower() in structure.CONTENTS or bool(_PAGE_REFERENCE.search(text[-12:]))
 
 
-def _table(grid: Grid) -> list[Piece]:
+def _table(grid: FlowTable) -> list[Piece]:
     rows: list[list[Cell]] = []
     asides: list[list[Piece]] = []
     is_form = not grid.header_rows and _is_form(grid)
@@ -117,13 +117,13 @@ def _table(grid: Grid) -> list[Piece]:
     # A title across the table names no column.
     top = int(len(rows) > 1 and len(rows[1]) > 1 and not any(map(str.isalnum, "".join(c.text for c in rows[0][1:]))))
     header_rows = 0 if is_form else max(grid.header_rows - top, 0) or _stressed_rows(grid, rows, top)
-    by_row = [[piece for cell in row for piece in cell.content] for row in rows[:top]] + Table(
+    by_row = [[piece for cell in row for piece in cell.content] for row in rows[:top]] + CellTable(
         rows[top:], header_rows
     ).pieces_by_row()
     return [piece for row, aside in zip(by_row, asides, strict=True) for piece in row + aside]
 
 
-def _is_form(grid: Grid) -> bool:
+def _is_form(grid: FlowTable) -> bool:
     """Whether bold labels and plain values take turns along every row."""
     rows = [row for row in grid.rows if len(row) > 1]
     return bool(rows) and all(
@@ -131,7 +131,7 @@ def _is_form(grid: Grid) -> bool:
     )
 
 
-def _stressed_rows(grid: Grid, rows: Sequence[Sequence[Cell]], top: int) -> int | None:
+def _stressed_rows(grid: FlowTable, rows: Sequence[Sequence[Cell]], top: int) -> int | None:
     """How many rows stand out as the header, if any do."""
     first = [cell.text for row in rows[top : top + 1] for cell in row]
     if len(first) < 2 or any(text.endswith(":") for text in first) or (len(first) == 2 and is_amount(first[1])):

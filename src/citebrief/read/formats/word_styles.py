@@ -29,7 +29,7 @@ class Format(NamedTuple):
     style_depth: int = 0  # "List Bullet 2" is a list of its own, which looks like a second level
 
 
-class Styles:
+class WordStyles:
     def __init__(self, part: Element | None) -> None:
         styles = [] if part is None else part.findall("{*}style")
         self._styles = {attribute(style, "styleId"): style for style in styles}

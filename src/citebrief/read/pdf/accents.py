@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from citebrief.read.pdf.text_layer import Run, TextLayer
+from citebrief.read.pdf.text_layer import GlyphRun, TextLayer
 
 COMBINING = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", strict=True)
@@ -12,7 +12,7 @@ ACCENT = re.compile(f"[{''.join(COMBINING)}]")
 NEARBY = 60  # characters; PDFium may put an accent some words away from its letter
 
 
-def with_accents(runs: list[Run], layer: TextLayer) -> list[Run]:
+def with_accents(runs: list[GlyphRun], layer: TextLayer) -> list[GlyphRun]:
     """An accent that stands over no letter stays as it is."""
     if not ACCENT.search(layer.text):
         return runs
@@ -29,7 +29,7 @@ def with_accents(runs: list[Run], layer: TextLayer) -> list[Run]:
     return [part for n, part in enumerate(parts) if n not in placed] if placed else runs
 
 
-def _is_under(letter: Run, accent: Run) -> bool:
+def _is_under(letter: GlyphRun, accent: GlyphRun) -> bool:
     is_letter = len(letter.text) == 1 and letter.text.isalpha() and letter.text not in COMBINING
     is_near = abs(letter.y - accent.y) < 0.5 * letter.size
     return is_letter and is_near and letter.left < (accent.left + accent.right) / 2 < letter.right

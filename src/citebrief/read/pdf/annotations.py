@@ -16,14 +16,14 @@ UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 PASSWORD = 1 << 13
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     text: str
     box: Box
 
 
-def annotations_of(page: pdfium.PdfPage, frame: Frame) -> tuple[list[Field], list[Box]]:
+def annotations_of(page: pdfium.PdfPage, frame: Frame) -> tuple[list[FormField], list[Box]]:
     """The fields that show something, and the areas that are struck out."""
-    fields: list[Field] = []
+    fields: list[FormField] = []
     struck: list[Box] = []
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
@@ -43,7 +43,7 @@ def annotations_of(page: pdfium.PdfPage, frame: Frame) -> tuple[list[Field], lis
                 and box.top < seen.bottom
                 and seen.top < box.bottom
             ):
-                fields.append(Field(text, box))
+                fields.append(FormField(text, box))
         raw.FPDFPage_CloseAnnot(annotation)
     return fields, struck
 

@@ -14,7 +14,7 @@ from citebrief.read.pdf.headings import mark_headings
 from citebrief.read.pdf.hyphens import Hyphens
 from citebrief.read.pdf.lists import join_terms, mark_depths
 from citebrief.read.pdf.page import Bookmark, Page, TextLine, body_size, letters
-from citebrief.read.pdf.paragraphs import Paragraph, paragraphs
+from citebrief.read.pdf.paragraphs import PrintedParagraph, paragraphs
 from citebrief.read.pdf.running_headers import remove_running_headers
 from citebrief.read.pdf.tables import PageTable
 
@@ -39,7 +39,7 @@ def paged_document(
     mark_headings(_paragraphs(blocks), pages, bookmarks, body)
     mark_depths(_paragraphs(blocks))
     blocks = [block for block in blocks if isinstance(block, PageTable) or block.lines]
-    parts = [_parts(block, hyphens) if isinstance(block, Paragraph) else [] for block in blocks]
+    parts = [_parts(block, hyphens) if isinstance(block, PrintedParagraph) else [] for block in blocks]
     pieces = _pieces(blocks, parts)
     has_labels = any(page.label for page in pages)
     labels = {page.number: _label(page, has_labels) for page in pages}
@@ -61,8 +61,8 @@ def paged_document(
     return draft.document(doc_id, title or header, {"date": date, "header": header})
 
 
-def _paragraphs(blocks: Sequence[Paragraph | PageTable]) -> list[Paragraph]:
-    return [block for block in blocks if isinstance(block, Paragraph) and block.lines]
+def _paragraphs(blocks: Sequence[PrintedParagraph | PageTable]) -> list[PrintedParagraph]:
+    return [block for block in blocks if isinstance(block, PrintedParagraph) and block.lines]
 
 
 def _ignore_typewriting(lines: list[TextLine]) -> None:
@@ -73,18 +73,18 @@ def _ignore_typewriting(lines: list[TextLine]) -> None:
             line.monospace, line.term = False, 0
 
 
-def _pieces(blocks: Sequence[Paragraph | PageTable], parts: Sequence[Sequence[Part]]) -> list[Piece]:
+def _pieces(blocks: Sequence[PrintedParagraph | PageTable], parts: Sequence[Sequence[Part]]) -> list[Piece]:
     """One for each block. A title alone does not show that the file marks its headings."""
     pieces = [
         Piece("".join(glue + text for glue, text, _ in own), block.kind, block.level)
-        if isinstance(block, Paragraph)
+        if isinstance(block, PrintedParagraph)
         else Piece("", "row")
         for block, own in zip(blocks, parts, strict=True)
     ]
     return structure.recognise(pieces, headings=sum(piece.kind == "heading" for piece in pieces) < 2)
 
 
-def _parts(paragraph: Paragraph, hyphens: Hyphens) -> list[Part]:
+def _parts(paragraph: PrintedParagraph, hyphens: Hyphens) -> list[Part]:
     lines = paragraph.lines
     if len(lines) == 1:
         return [("", lines[0].text, lines[0].page)]
@@ -136,7 +136,7 @@ def _label(page: Page, has_labels: bool) -> str:
     return f"PDF page {page.number}" if has_labels else f"p. {page.number}"
 
 
-def _displayed_title(found: list[Paragraph], body: float) -> str:
+def _displayed_title(found: list[PrintedParagraph], body: float) -> str:
     largest = max((p.lines for p in found[:10] if p.lines[0].page == 1), key=lambda lines: lines[0].size, default=[])
     text = " ".join(line.text for line in largest)
     return text if largest and largest[0].size > 1.3 * body and 3 < len(text) <= LONGEST_TITLE else ""

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from statistics import median
 
 from citebrief.read.marks import TICKED, UNTICKED
-from citebrief.read.pdf.annotations import Field
+from citebrief.read.pdf.annotations import FormField
 from citebrief.read.pdf.page import Box, TextLine
 
 BOX_REACH_EMS = 3  # from a tick box to its label
 
 
-def fill_in(lines: list[TextLine], fields: Sequence[Field]) -> list[TextLine]:
+def fill_in(lines: list[TextLine], fields: Sequence[FormField]) -> list[TextLine]:
     """The lines with the fields among them. One with no label of its own stays a line, as a table's cell does."""
     if not fields:
         return lines
@@ -39,7 +39,7 @@ def fill_in(lines: list[TextLine], fields: Sequence[Field]) -> list[TextLine]:
     return after.get(None, []) + [placed for line in lines for placed in (line, *after.get(line, ()))]
 
 
-def _is_box(field: Field) -> bool:
+def _is_box(field: FormField) -> bool:
     return field.text in (TICKED, UNTICKED)
 
 
@@ -49,7 +49,7 @@ def _beside(box: Box, lines: list[TextLine]) -> list[TextLine]:
     ]
 
 
-def _label(field: Field, lines: list[TextLine], fields: Sequence[Field], size: float) -> TextLine | None:
+def _label(field: FormField, lines: list[TextLine], fields: Sequence[FormField], size: float) -> TextLine | None:
     box, level = field.box, _beside(field.box, lines)
     before = max(
         (line for line in level if line.left < box.left - size / 2), key=lambda line: (line.left, -line.y), default=None

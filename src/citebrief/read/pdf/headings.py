@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from citebrief.read.pdf.page import Bookmark, Page, letters
-from citebrief.read.pdf.paragraphs import LARGER, Paragraph
+from citebrief.read.pdf.paragraphs import LARGER, PrintedParagraph
 from citebrief.read.pdf.table_finding import CAPTION
 from citebrief.read.structure import BULLET, NUMBERED
 from citebrief.read.wrapping import ends_sentence, hangs
@@ -24,7 +24,7 @@ Style = tuple[float, bool]
 
 
 def mark_headings(
-    paragraphs: Sequence[Paragraph], pages: Sequence[Page], bookmarks: Sequence[Bookmark], body: float
+    paragraphs: Sequence[PrintedParagraph], pages: Sequence[Page], bookmarks: Sequence[Bookmark], body: float
 ) -> None:
     """Set the kind and level of each heading. A paragraph that became part of another is left without lines."""
     _join_divisions(paragraphs, body)
@@ -44,15 +44,15 @@ def mark_headings(
         paragraph.kind, paragraph.level = "heading", levels[paragraph]
 
 
-def _text(paragraph: Paragraph) -> str:
+def _text(paragraph: PrintedParagraph) -> str:
     return " ".join(line.text for line in paragraph.lines)
 
 
-def _style(paragraph: Paragraph) -> Style:
+def _style(paragraph: PrintedParagraph) -> Style:
     return round(paragraph.lines[-1].size * 2) / 2, paragraph.lines[-1].bold
 
 
-def _join_divisions(paragraphs: Sequence[Paragraph], body: float) -> None:
+def _join_divisions(paragraphs: Sequence[PrintedParagraph], body: float) -> None:
     """Make one of "Chapter 5" and the title below it, and of the lines of a title in large type."""
     for one, two in pairwise(paragraphs):
         above, below = one.lines[-1], two.lines[0]
@@ -68,13 +68,13 @@ def _join_divisions(paragraphs: Sequence[Paragraph], body: float) -> None:
             one.lines, two.lines = [], one.lines + two.lines
 
 
-def _mark_bookmarked(candidates: Sequence[Paragraph], bookmarks: Sequence[Bookmark], body: float) -> None:
+def _mark_bookmarked(candidates: Sequence[PrintedParagraph], bookmarks: Sequence[Bookmark], body: float) -> None:
     wanted: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
     for title, level, page in bookmarks:
         wanted[page].append(
             (letters(title.partition(" ")[2] if re.match(r"[A-Z][. ][\d. ]*\w", title) else title), level)
         )
-    on_page: defaultdict[int, list[Paragraph]] = defaultdict(list)
+    on_page: defaultdict[int, list[PrintedParagraph]] = defaultdict(list)
     for paragraph in candidates:
         if paragraph.lines[0].page in wanted:
             on_page[paragraph.lines[0].page].append(paragraph)
@@ -93,7 +93,7 @@ def _mark_bookmarked(candidates: Sequence[Paragraph], bookmarks: Sequence[Bookma
                     break
 
 
-def _stands_out(paragraph: Paragraph, body: float, bold_stands_out: bool) -> bool:
+def _stands_out(paragraph: PrintedParagraph, body: float, bold_stands_out: bool) -> bool:
     size, is_bold = paragraph.lines[-1].size, bold_stands_out and all(line.bold for line in paragraph.lines)
     if not (size > LARGER * body or (is_bold and size > 0.9 * body)):
         return False
@@ -109,14 +109,14 @@ def _stands_out(paragraph: Paragraph, body: float, bold_stands_out: bool) -> boo
     return text.count(" ") < MOST_WORDS and not is_sentence and not is_label
 
 
-def _levels(marked: Sequence[Paragraph], guessed: Sequence[Paragraph]) -> dict[Paragraph, int]:
+def _levels(marked: Sequence[PrintedParagraph], guessed: Sequence[PrintedParagraph]) -> dict[PrintedParagraph, int]:
     """A style has the level that the bookmarks give it, or else the one below the next larger style's."""
     depths = {p: section[1].count(".") for p in (*marked, *guessed) if (section := SECTION.match(_text(p)))}
     shallowest: dict[Style, int] = {}
     for paragraph, depth in depths.items():
         shallowest[_style(paragraph)] = min(depth, shallowest.get(_style(paragraph), depth))
 
-    def rank(paragraph: Paragraph) -> tuple[float, bool, int, bool]:
+    def rank(paragraph: PrintedParagraph) -> tuple[float, bool, int, bool]:
         size, bold = style = _style(paragraph)
         text = _text(paragraph)
         return -size, not bold, depths.get(paragraph, shallowest.get(style, 0)), not text.isupper()

@@ -9,7 +9,7 @@ from citebrief.read.clean import one_line
 from citebrief.read.pdf.drawings import Drawings
 from citebrief.read.pdf.fonts import without_private_codes
 from citebrief.read.pdf.page import Box, Rule, TextLine
-from citebrief.read.pdf.text_layer import Run
+from citebrief.read.pdf.text_layer import GlyphRun
 
 GAP_EMS = 0.9  # more than a space: the next column or cell
 SPACE_EMS = 0.17
@@ -18,9 +18,9 @@ COMMENT_SIGNS = ("#", "##", "//")
 SHIFT_EMS = 0.62  # the farthest that text is raised or lowered
 
 
-def lines_of(runs: list[Run], drawings: Drawings) -> list[TextLine]:
+def lines_of(runs: list[GlyphRun], drawings: Drawings) -> list[TextLine]:
     """In the order drawn, parted at wide gaps and at upright rules."""
-    groups: list[list[Run]] = []
+    groups: list[list[GlyphRun]] = []
     y = size = right = -1e9
     upright = drawings.upright
     for run in runs:
@@ -57,12 +57,12 @@ def readable(text: str) -> str:
     return one_line(text[:-1] + "-" if text.endswith("\xad") else text)
 
 
-def _is_ruled(upright: Sequence[Rule], before: list[Run], run: Run) -> bool:
+def _is_ruled(upright: Sequence[Rule], before: list[GlyphRun], run: GlyphRun) -> bool:
     """Whether a rule stands between a run and the text before it, which may have overflowed its cell."""
     return bool(_walls(upright, max(before[0].left, min(before[-1].right, run.left - run.size)), run.left, run))
 
 
-def _walls(upright: Sequence[Rule], left: float, right: float, text: Run | TextLine) -> list[Rule]:
+def _walls(upright: Sequence[Rule], left: float, right: float, text: GlyphRun | TextLine) -> list[Rule]:
     """The upright rules between two places, at the height of the text."""
     between = upright[bisect_left(upright, (left,)) : bisect_left(upright, (right,))]
     return [rule for rule in between if rule.start < text.y - 0.6 * text.size and text.y < rule.end]
@@ -76,7 +76,7 @@ def _keep_in_cells(lines: list[TextLine], upright: Sequence[Rule]) -> None:
                 line.right = wall.at - 1
 
 
-def _line(runs: list[Run]) -> TextLine:
+def _line(runs: list[GlyphRun]) -> TextLine:
     first = runs[0]
     if len(runs) == 1:
         text, (_, bold, monospace) = readable(first.text), first.font
@@ -111,7 +111,7 @@ def _line(runs: list[Run]) -> TextLine:
     return line
 
 
-def _shifted(runs: list[Run], parts: list[str], main: Run) -> list[str]:
+def _shifted(runs: list[GlyphRun], parts: list[str], main: GlyphRun) -> list[str]:
     """The parts, with each stretch of raised or lowered ones written so in the first of them."""
 
     def direction(n: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from citebrief.read.marks import TICKED, UNTICKED
-from citebrief.read.pdf.paragraphs import Paragraph
+from citebrief.read.pdf.paragraphs import PrintedParagraph
 from citebrief.read.structure import BULLET, NUMBERED
 from citebrief.read.wrapping import ends_sentence
 
@@ -14,7 +14,7 @@ LONGEST_TERM = 80
 LABEL_REPEATS = 3
 
 
-def join_terms(paragraphs: Sequence[Paragraph], body: float) -> None:
+def join_terms(paragraphs: Sequence[PrintedParagraph], body: float) -> None:
     """Join a term with the indented text below it, as an item, and a label such as "Note" with its text."""
     labels = Counter(
         p.lines[0].text for p in paragraphs if len(p.lines) == 1 and p.lines[0].bold and p.lines[0].text.isalpha()
@@ -35,7 +35,7 @@ def join_terms(paragraphs: Sequence[Paragraph], body: float) -> None:
             two.kind, one.lines = "item" if is_term else "paragraph", []
 
 
-def mark_depths(paragraphs: Sequence[Paragraph]) -> None:
+def mark_depths(paragraphs: Sequence[PrintedParagraph]) -> None:
     """Give each item its depth, and the same to the paragraphs and code that are indented under it."""
     edges: list[float] = []  # of the open lists
     last = None

@@ -26,19 +26,19 @@ FLOATS_PASSED = 12  # the most notes, captions and tables that a paragraph runs 
 
 
 @dataclass(eq=False)
-class Paragraph:
+class PrintedParagraph:
     lines: list[TextLine]
     kind: BlockKind = "paragraph"
     level: int = 0
 
 
-def paragraphs(pages: list[Page], body: float, hyphens: Hyphens) -> list[Paragraph | PageTable]:
+def paragraphs(pages: list[Page], body: float, hyphens: Hyphens) -> list[PrintedParagraph | PageTable]:
     """A paragraph may run on into the next column or page, past any footnotes and floats."""
     columns = list(_columns(pages, hyphens, body))
     lines = [line for column in columns for line in column if isinstance(line, TextLine)]
     steps = [(b.y - a.y) / a.size for a, b in pairwise(lines) if b.text[0].islower() and 0.8 < (b.y - a.y) / a.size < 3]
     leading = median(steps) if steps else 1.3
-    found: list[Paragraph | PageTable] = []
+    found: list[PrintedParagraph | PageTable] = []
     for column in columns:
         notes = _first_footnote(column, body)
         current, carried = None, _interrupted(found)
@@ -52,7 +52,7 @@ def paragraphs(pages: list[Page], body: float, hyphens: Hyphens) -> list[Paragra
                 current, carried = carried, None
                 current.lines.append(line)
             else:
-                current = Paragraph([line], "note" if n >= notes else "code" if line.monospace else "paragraph")
+                current = PrintedParagraph([line], "note" if n >= notes else "code" if line.monospace else "paragraph")
                 found.append(current)
                 carried = carried if _is_float(current, body) else None
     return found
@@ -139,33 +139,35 @@ def _first_footnote(column: list[TextLine | PageTable], body: float) -> int:
     return first
 
 
-def _is_float(block: Paragraph | PageTable, body: float) -> bool:
+def _is_float(block: PrintedParagraph | PageTable, body: float) -> bool:
     if isinstance(block, PageTable) or block.kind == "note":
         return True
     return bool(CAPTION.match(block.lines[0].text)) or (block.kind != "code" and block.lines[0].size < 0.9 * body)
 
 
-def _interrupted(found: list[Paragraph | PageTable]) -> Paragraph | None:
+def _interrupted(found: list[PrintedParagraph | PageTable]) -> PrintedParagraph | None:
     """The paragraph that the next column may go on with."""
     recent = found[-FLOATS_PASSED:]
     size = max(
-        (block.lines[-1].size for block in recent if isinstance(block, Paragraph) and len(block.lines) > 1), default=0
+        (block.lines[-1].size for block in recent if isinstance(block, PrintedParagraph) and len(block.lines) > 1),
+        default=0,
     )
     for block in reversed(recent):
-        if isinstance(block, Paragraph) and not _is_float(block, size):
+        if isinstance(block, PrintedParagraph) and not _is_float(block, size):
             is_last = all(
-                isinstance(later, Paragraph) and later.kind == "note" for later in recent[recent.index(block) + 1 :]
+                isinstance(later, PrintedParagraph) and later.kind == "note"
+                for later in recent[recent.index(block) + 1 :]
             )
             return block if is_last or (not ends_sentence(block.lines[-1].text) and len(block.lines) > 1) else None
     return None
 
 
-def _resumes(paragraph: Paragraph, line: TextLine) -> bool:
+def _resumes(paragraph: PrintedParagraph, line: TextLine) -> bool:
     """Whether a line below a float is in the middle of a sentence that was broken off."""
     return line.text[0].islower() and paragraph.lines[-1].width > 12 * line.size
 
 
-def _continues(paragraph: Paragraph, line: TextLine, leading: float | None) -> bool:
+def _continues(paragraph: PrintedParagraph, line: TextLine, leading: float | None) -> bool:
     """`leading` is the usual distance between lines, in ems, or None if `line` is in a later column."""
     before, text = paragraph.lines[-1], line.text
     size, step = before.size, line.y - before.y
@@ -198,6 +200,6 @@ def _continues(paragraph: Paragraph, line: TextLine, leading: float | None) -> b
     return bool(full and leading and (line.left < before.left + 0.6 * size or len(paragraph.lines) == 1))
 
 
-def _is_item(paragraph: Paragraph) -> bool:
+def _is_item(paragraph: PrintedParagraph) -> bool:
     first = paragraph.lines[0].text
     return len(paragraph.lines) == 1 and bool(BULLET.match(first) or NUMBERED.match(first))

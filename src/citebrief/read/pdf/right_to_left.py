@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from citebrief.read.pdf.lines import GAP_EMS
 from citebrief.read.pdf.page import Page, Rule
-from citebrief.read.pdf.text_layer import Run, TextLayer
+from citebrief.read.pdf.text_layer import GlyphRun, TextLayer
 
 LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 WORD_GAP_EMS = 0.2  # some letters' boxes only go round their ink, which leaves gaps inside a word
@@ -18,9 +18,9 @@ LAM_ALEF = re.compile(
 PRESENTATION_FORM = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]+")
 
 
-def in_reading_order(runs: list[Run], layer: TextLayer) -> list[Run]:
+def in_reading_order(runs: list[GlyphRun], layer: TextLayer) -> list[GlyphRun]:
     """One run for each stretch of a baseline that has such letters. Other baselines stay as they are."""
-    found: list[Run] = []
+    found: list[GlyphRun] = []
     for same in _baselines(runs):
         if not any(LETTER.search(run.text) for run in same):
             found += same
@@ -41,8 +41,8 @@ def mirror(page: Page) -> None:
             line.left, line.right, line.mirrored = -line.right, -line.left, True
 
 
-def _baselines(runs: list[Run]) -> list[list[Run]]:
-    found: list[list[Run]] = []
+def _baselines(runs: list[GlyphRun]) -> list[list[GlyphRun]]:
+    found: list[list[GlyphRun]] = []
     for run in runs:
         if found and abs(run.y - found[-1][0].y) < 0.5 * run.size:
             found[-1].append(run)
@@ -51,7 +51,7 @@ def _baselines(runs: list[Run]) -> list[list[Run]]:
     return found
 
 
-def _logical(characters: list[Run]) -> Run:
+def _logical(characters: list[GlyphRun]) -> GlyphRun:
     from bidi import get_display
 
     parts, right = [], characters[0].left

@@ -19,7 +19,7 @@ REPEATS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class _Row:
+class _EdgeRow:
     """A row of text at the top or the foot of a page."""
 
     page: Page
@@ -75,13 +75,13 @@ def _without_number(text: str, number: str) -> str:
     )
 
 
-def _page_numbers(rows: list[_Row], needed: int) -> dict[_Row, str]:
+def _page_numbers(rows: list[_EdgeRow], needed: int) -> dict[_EdgeRow, str]:
     """The rows with a number that keeps step with the pages."""
     in_step: defaultdict[tuple[int, bool], set[int]] = defaultdict(set)
     for row in rows:
         for offset in row.offsets() if row.apart else ():
             in_step[offset].add(row.page.number)
-    found: dict[_Row, str] = {}
+    found: dict[_EdgeRow, str] = {}
     for row in rows:
         count, number = max(((len(in_step[offset]), n) for offset, n in row.offsets().items()), default=(0, ""))
         if PAGE_NUMBER.fullmatch(row.text):
@@ -93,7 +93,7 @@ def _page_numbers(rows: list[_Row], needed: int) -> dict[_Row, str]:
     return found
 
 
-def _repeated(rows: list[_Row], needed: int, originals: set[int]) -> list[_Row]:
+def _repeated(rows: list[_EdgeRow], needed: int, originals: set[int]) -> list[_EdgeRow]:
     """The rows that stand in the same place on several pages. A sentence must be right at the edge."""
     rows = [row for row in rows if row.apart and (row.outer or not row.text.endswith((".", "?", "!")))]
     # At the edge, one part that repeats is enough: a chapter's title, beside that of each page's section.
@@ -113,9 +113,9 @@ def _is_in_table(row: Row, inner: list[Row]) -> bool:
     return len(row) > 1 and len(in_line) >= max(1, min(2, len(inner)))
 
 
-def _margin_rows(page: Page, body: float) -> list[_Row]:
+def _margin_rows(page: Page, body: float) -> list[_EdgeRow]:
     levels = rows_of(page.lines)
-    found: dict[int, _Row] = {}
+    found: dict[int, _EdgeRow] = {}
     for side in (levels, levels[::-1]):
         steps = [abs(a[0].y - b[0].y) / min(body, a[0].size) for a, b in pairwise(side[:5])] + [99.0]
         apart = max((n + 1 for n, step in enumerate(steps[:3]) if step > 1.7), default=0)
@@ -128,7 +128,7 @@ def _margin_rows(page: Page, body: float) -> list[_Row]:
             if len(lines) > 1 and _is_in_table(lines, side[n : n + 5]):
                 break
             text = " ".join(line.text for line in lines)
-            found[id(lines)] = _Row(page, lines, text, round(lines[0].y / body), edge < OUTER_MARGIN, apart > 0)
+            found[id(lines)] = _EdgeRow(page, lines, text, round(lines[0].y / body), edge < OUTER_MARGIN, apart > 0)
     return list(found.values())
 
 

@@ -20,7 +20,7 @@ from citebrief.read.pdf.table_names import (
     names_again,
 )
 from citebrief.read.pdf.table_sections import with_sections
-from citebrief.read.tables.model import Cell, Table
+from citebrief.read.tables.model import Cell, CellTable
 
 
 @dataclass
@@ -39,7 +39,7 @@ class PageTable:
             for m, name in enumerate(self.names)
         ]
         rows = [names, *self.rows] if any(names) else self.rows
-        return Table([[Cell.of(text) for text in row] for row in rows], int(any(names))).pieces() if rows else []
+        return CellTable([[Cell.of(text) for text in row] for row in rows], int(any(names))).pieces() if rows else []
 
 
 def tables_in(rows: Sequence[Row], rules: Sequence[Rule], join: Join, before: PageTable | None) -> list[PageTable]:

@@ -25,7 +25,7 @@ SAMPLED_WORDS = 15
 
 
 @dataclass(slots=True)
-class Run:
+class GlyphRun:
     text: str
     left: float
     right: float
@@ -53,7 +53,7 @@ class TextLayer:
         self._sample = [start for start, _ in self._words[:: len(self._words) // SAMPLED_WORDS + 1]]
         self.frame = Frame(bounds, self._quarter_turns())
 
-    def runs(self) -> tuple[list[Run], list[str]]:
+    def runs(self) -> tuple[list[GlyphRun], list[str]]:
         """The upright runs, and the text of what stands at another angle."""
         if not self._words:
             return [], []
@@ -67,7 +67,7 @@ class TextLayer:
         sizes: dict[float, float] = {}
         character_matrix, font_size, font_of = native.character_matrix, native.font_size, native.font_of
         draws_spaces = self._draws_spaces()
-        runs: list[Run] = []
+        runs: list[GlyphRun] = []
         slanted: list[list[int]] = []
         for first, last in pairwise([*cuts, len(starts)]):
             start, end = starts[first], ends[last - 1]
@@ -88,15 +88,15 @@ class TextLayer:
             words = font.shown(words) if font.symbols else words
             y, spaced = e * sin - f * cos - top, text[start - 1] in " \xa0\t"
             apart = draws_spaces and gaps[first] > APART_EMS * size and native.is_generated(handle, start - 1) == 1
-            runs.append(Run(words, lefts[first], rights[last - 1], y, size, font, start, end, spaced, apart))
+            runs.append(GlyphRun(words, lefts[first], rights[last - 1], y, size, font, start, end, spaced, apart))
         return runs, [text[start:end] for start, end in slanted]
 
-    def characters(self, run: Run) -> list[Run]:
+    def characters(self, run: GlyphRun) -> list[GlyphRun]:
         """A run for each of a run's characters, spaces aside."""
         text = self.text
         indices = [n for n in range(run.start, run.end) if not text[n].isspace()]
         return [
-            Run(run.font.shown(text[n]), left, right, run.y, run.size, run.font, n, n + 1, text[n - 1] == " ")
+            GlyphRun(run.font.shown(text[n]), left, right, run.y, run.size, run.font, n, n + 1, text[n - 1] == " ")
             for n, left, right in zip(indices, self._lefts(indices), self._rights(indices), strict=True)
         ]
 

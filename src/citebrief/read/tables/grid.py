@@ -27,10 +27,10 @@ def documents(content: Content, sheet: Sheet, separator: str = "") -> Found:
     letters = f"column{'s' * (len(columns) > 1)} {', '.join(map(column_letters, columns[:20]))}"
     if hidden := [in_short(rows, "row")] * bool(rows) + [letters] * bool(columns):
         yield Skipped(content.id, f"sheet {sheet.name}, {' and '.join(hidden)}: hidden, and left out", lost=False)
-    yield from _Reader(content, sheet, separator).documents()
+    yield from _GridReader(content, sheet, separator).documents()
 
 
-class _Reader:
+class _GridReader:
     def __init__(self, content: Content, sheet: Sheet, separator: str) -> None:
         self._content, self._sheet, self._separator = content, sheet, separator
         self._asked = {content.columns.id, content.columns.date, *content.columns.text}
@@ -79,7 +79,7 @@ class _Reader:
                 yield self._aside(f"above-header-{number}", f"row {number}", [piece])
         yield from records.documents(
             self._content,
-            records.Table(
+            records.RecordTable(
                 names,
                 {number: self._record(self._names_in(number, region, names), cells) for number, cells in body},
                 sheet=self._sheet.name,

@@ -9,7 +9,7 @@ from citebrief.read.clean import one_line
 from citebrief.read.draft import Piece
 from citebrief.read.tables.headers import MOST_HEADER_ROWS, column_names, count_header_rows, is_amount, shared_name
 
-__all__ = ["MOST_HEADER_ROWS", "WIDEST_SPAN", "Cell", "Table", "is_amount", "label", "row_cells", "row_piece"]
+__all__ = ["MOST_HEADER_ROWS", "WIDEST_SPAN", "Cell", "CellTable", "is_amount", "label", "row_cells", "row_piece"]
 
 LONG_CELL = 600  # characters; a cell of several paragraphs beyond this is a page's layout, not a value
 LONG_NAME = 120
@@ -35,7 +35,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class CellTable:
     """`header_rows` is None where the format does not say which rows name the columns."""
 
     rows: Sequence[Sequence[Cell]]

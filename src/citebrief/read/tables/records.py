@@ -23,7 +23,7 @@ _MADE_UP = re.compile(r"^column \d+$|~\d+$")
 
 
 @dataclass(frozen=True)
-class Table:
+class RecordTable:
     """Rows by their number in the file. Each maps column names to values that are not blank."""
 
     names: Sequence[str]
@@ -43,7 +43,7 @@ class Table:
         return f"sheet {self.sheet}, " if self.sheet else ""
 
 
-def documents(content: Content, table: Table) -> Found:
+def documents(content: Content, table: RecordTable) -> Found:
     """A document for each row."""
     if not table.rows:
         return
@@ -82,7 +82,7 @@ def documents(content: Content, table: Table) -> Found:
         yield Skipped(content.id, f"{table.prefix}{in_short(undated, table.unit)}: {advice}")
 
 
-def _row_pieces(row: dict[str, str], table: Table) -> list[Piece]:
+def _row_pieces(row: dict[str, str], table: RecordTable) -> list[Piece]:
     """Every column: the short cells as a row, then the long ones as prose."""
     names = [name for name in row if name not in table.metadata_only]
     short = [name for name in names if len(row[name]) <= LONGEST_NOTE]
@@ -96,7 +96,7 @@ def _row_pieces(row: dict[str, str], table: Table) -> list[Piece]:
     return pieces
 
 
-def _is_remark(cell: str, name: str, table: Table) -> bool:
+def _is_remark(cell: str, name: str, table: RecordTable) -> bool:
     """Whether a cell that has a row to itself is a label or a footnote, which its column's name does not describe."""
     return not _given(name) or (name == next(filter(_given, table.names)) and not is_amount(cell))
 

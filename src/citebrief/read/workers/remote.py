@@ -23,7 +23,7 @@ def read_files(files: Sequence[SourceFile], columns: Columns = FOUND_COLUMNS) ->
 
 
 def _read_on(cluster: DaskCluster, files: Sequence[SourceFile], columns: Columns) -> Iterator[Reading]:
-    groups = cluster.map(partial(_Reader, columns, reader_signature()), _groups(files), GROUPS_AHEAD)
+    groups = cluster.map(partial(_RemoteReader, columns, reader_signature()), _groups(files), GROUPS_AHEAD)
     for file, reading in zip(files, (reading for group in groups for reading in group), strict=True):
         if reading:
             yield reading
@@ -57,7 +57,7 @@ def _is_as_listed(file: SourceFile) -> bool:
     return status.st_size == file.size and abs(status.st_mtime_ns - file.mtime_ns) <= 2 * 10**9
 
 
-class _Reader:
+class _RemoteReader:
     def __init__(self, columns: Columns, signature: str) -> None:
         if signature != reader_signature():
             raise CitebriefError("A worker reads files differently. Install the 'ocr' extra everywhere, or nowhere.")

@@ -49,7 +49,7 @@ def suggest_ties(searcher: Searcher, k: int, language: str | None = None) -> lis
         terms = vocabulary.commonest(code)
         pairs = zip(terms.tolist(), vocabulary.words(terms[: 20 * k + 500]), strict=False)
         for term, word in [pair for pair in pairs if _is_word(pair[1], code)][: _CANDIDATES * k + 50]:
-            found = searcher.bridge.translate([Word(word, 0, len(word))], code)
+            found = searcher.translator.translate([Word(word, 0, len(word))], code)
             gain, guesses = 0.0, {}
             for other in (other for other in codes if other != code and found.words):
                 strengths = found.matches.strengths * (vocabulary.languages[found.matches.terms] == other.encode())

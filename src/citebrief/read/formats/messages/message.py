@@ -83,7 +83,7 @@ def _plain_pieces(text: str, sender: str | None, purpose: Purpose) -> Iterator[P
         yield from _said_by(voice, plain.pieces("\n".join(line.text for line in lines), headings=False))
 
 
-def _html_pieces(page: html.Page, sender: str | None, purpose: Purpose) -> Iterator[Piece]:
+def _html_pieces(page: html.WebPage, sender: str | None, purpose: Purpose) -> Iterator[Piece]:
     for voice, pieces in by_voice(page.pieces, sender, purpose, QUOTE_MARK):
         unmarked = [piece._replace(text=piece.text.lstrip(QUOTE_MARK)) for piece in pieces if piece.text]
         yield from _said_by(voice, structure.recognise(unmarked, headings=False))

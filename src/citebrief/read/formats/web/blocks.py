@@ -8,7 +8,7 @@ from citebrief.read.draft import Piece
 from citebrief.read.formats.web import boilerplate, inline, shapes
 from citebrief.read.formats.web.boilerplate import Counts
 from citebrief.read.formats.web.elements import DEEPEST, Element, OpenElements
-from citebrief.read.formats.web.lists import Numbering
+from citebrief.read.formats.web.lists import ListCounter
 from citebrief.read.formats.web.styles import Stylesheet
 from citebrief.read.formats.web.tables import Rows
 from citebrief.read.structure import CONTENTS
@@ -42,10 +42,10 @@ class Blocks:
         self.title = self.date = ""
         self.hides_text = False
         self._unwrap, self._quote_mark, self._has_menus = unwrap, quote_mark, menus
-        self._linked_css, self._styles, self._inline = linked, Stylesheet(), inline.Inline()
+        self._linked_css, self._styles, self._inline = linked, Stylesheet(), inline.InlineText()
         self._open = OpenElements()
         self._inside = self._open.inside
-        self._lists: list[Numbering] = []
+        self._lists: list[ListCounter] = []
         self._tables: list[Rows] = []
         self._terms: list[int] = []  # for each open list, where a term that awaits its definition stands
         self._css: list[str] = []
@@ -116,7 +116,7 @@ class Blocks:
         if tag == "a":
             self._links += "href" in element.attributes
         elif tag in LISTS:
-            self._lists.append(Numbering(tag, element.attributes))
+            self._lists.append(ListCounter(tag, element.attributes))
             self._terms.append(-1)
         elif tag == "li" and self._lists:
             element.marker = self._lists[-1].marker(element.attributes)

@@ -15,7 +15,7 @@ UNSHOWN_INPUTS = frozenset({"hidden", "password", "submit", "reset", "button", "
 WRAP = re.compile(rf"(?<=[\w,]){BREAK}[^\S{BREAK}]{{0,80}}(?=[a-zß-ÿ])")
 
 
-class Inline:
+class InlineText:
     """Gathers text until the block ends. `open` and `close` are called for every element that is shown."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-lat
 STYLES |= {"lower-roman": "i", "upper-roman": "I", "none": ""}
 
 
-class Numbering:
+class ListCounter:
     """Of one `ol`, `ul` or `dl`."""
 
     def __init__(self, tag: str, attributes: Mapping[str, str]) -> None:

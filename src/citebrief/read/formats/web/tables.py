@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from citebrief.read.draft import Piece
 from citebrief.read.formats.web.lists import whole_number
-from citebrief.read.tables.model import Cell, Table
+from citebrief.read.tables.model import Cell, CellTable
 
 
 class Rows:
@@ -34,11 +34,11 @@ class Rows:
     def pieces(self) -> list[Piece]:
         header_rows = self._head or len(list(takewhile(all, self._are_names)))
         if header_rows < len(self._rows) and any(self._are_names[:header_rows]):
-            return Table(self._rows, header_rows).pieces()
+            return CellTable(self._rows, header_rows).pieces()
         if self._is_presentation or any(_is_laid_out(cell) for row in self._rows for cell in row):
             return [piece for row in self._rows for piece in _layout_row(row)]
         has_row_names = any(names and names[0] for names in self._are_names[:1])
-        return Table(self._rows, 0 if has_row_names else None).pieces()
+        return CellTable(self._rows, 0 if has_row_names else None).pieces()
 
 
 def _is_laid_out(cell: Cell) -> bool:
@@ -49,4 +49,4 @@ def _layout_row(row: list[Cell]) -> list[Piece]:
     """Cells of one line each still belong together, as a receipt's "Total" and its amount do."""
     if any(len(cell.content) > 1 or _is_laid_out(cell) for cell in row):
         return [piece for cell in row for piece in cell.content]
-    return Table([row], 0).pieces()
+    return CellTable([row], 0).pieces()

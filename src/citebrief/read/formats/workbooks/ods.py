@@ -19,7 +19,7 @@ def sheets(package: Package) -> Iterator[Sheet]:
     if "META-INF/manifest.xml" in package.names and b"encryption-data" in package.part("META-INF/manifest.xml"):
         raise UnreadableError(LOCKED)
     root = package.xml("content.xml")
-    styles = _Styles([*map(package.xml, package.names & {"styles.xml"}), root])
+    styles = _OdsStyles([*map(package.xml, package.names & {"styles.xml"}), root])
     for table in root.iterfind("{*}body/{*}spreadsheet/{*}table"):
         sheet = Sheet(attribute(table, "name"), attribute(table, "style-name") in styles.hidden)
         if not sheet.is_hidden:
@@ -27,7 +27,7 @@ def sheets(package: Package) -> Iterator[Sheet]:
         yield sheet
 
 
-class _Styles:
+class _OdsStyles:
     def __init__(self, roots: list[Element]) -> None:
         self._styles = {attribute(style, "name"): style for root in roots for style in root.iterfind("*/{*}style")}
         self._looks: dict[tuple[str, Look], Look] = {}
@@ -52,7 +52,7 @@ class _Styles:
         return self._looks[name, outer]
 
 
-def _fill(sheet: Sheet, table: Element, styles: _Styles) -> None:
+def _fill(sheet: Sheet, table: Element, styles: _OdsStyles) -> None:
     defaults: list[str] = []
     for column in table.iter(f"{_TABLE}table-column"):
         repeats = min(_count(column, "number-columns-repeated"), LAST_COLUMN - len(defaults))
@@ -77,7 +77,7 @@ def _fill(sheet: Sheet, table: Element, styles: _Styles) -> None:
         number += repeats
 
 
-def _cells(sheet: Sheet, number: int, row: Element, styles: _Styles, defaults: list[str]) -> tuple[list[str], bool]:
+def _cells(sheet: Sheet, number: int, row: Element, styles: _OdsStyles, defaults: list[str]) -> tuple[list[str], bool]:
     """The texts of a row, and whether all are bold. Its comments and merged cells go into the sheet."""
     cells: list[str] = []
     column, is_bold = 0, True
@@ -98,7 +98,7 @@ def _cells(sheet: Sheet, number: int, row: Element, styles: _Styles, defaults: l
     return cells, is_bold
 
 
-def _value(cell: Element, look: Look, styles: _Styles) -> str:
+def _value(cell: Element, look: Look, styles: _OdsStyles) -> str:
     text, number = _words(cell, look, styles), cell.get(f"{_OFFICE}value")
     stored = numbers.general(float(number)) if number else cell.get(f"{_OFFICE}boolean-value", "")
     stored = stored or cell.get(f"{_OFFICE}date-value", "").replace("T", " ").removesuffix(" 00:00:00")
@@ -107,11 +107,11 @@ def _value(cell: Element, look: Look, styles: _Styles) -> str:
     return Shown.of(text, stored or text)
 
 
-def _words(parent: Element, look: Look, styles: _Styles) -> str:
+def _words(parent: Element, look: Look, styles: _OdsStyles) -> str:
     return "\n".join(text_of(_runs(line, look, styles)) for line in parent.iterchildren("{*}p")).strip()
 
 
-def _runs(parent: Element, look: Look, styles: _Styles) -> Iterator[Run]:
+def _runs(parent: Element, look: Look, styles: _OdsStyles) -> Iterator[Run]:
     yield Run(parent.text or "", look)
     for child in parent:
         yield Run(_SPACES.get(local_name(child), ""), look)

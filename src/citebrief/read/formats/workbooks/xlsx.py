@@ -17,8 +17,10 @@ def sheets(package: Package, part: str) -> Iterator[Sheet]:
     root, links = package.xml(part), package.relations(part)
     from_1904 = attribute(root.find("{*}workbookPr"), "date1904") in TRUE
     strings = xlsx_styles.shared_strings(package, part)
-    styles = {str(n): _Cells(style, strings, from_1904) for n, style in enumerate(xlsx_styles.styles(package, part))}
-    styles.setdefault("0", _Cells(Style(), strings, from_1904))
+    styles = {
+        str(n): _CellReader(style, strings, from_1904) for n, style in enumerate(xlsx_styles.styles(package, part))
+    }
+    styles.setdefault("0", _CellReader(Style(), strings, from_1904))
     for entry in root.iterfind("{*}sheets/{*}sheet"):
         sheet = Sheet(entry.get("name", ""), entry.get("state", "visible") != "visible")
         if not sheet.is_hidden and (name := links.get(attribute(entry, "id"))):
@@ -27,7 +29,7 @@ def sheets(package: Package, part: str) -> Iterator[Sheet]:
         yield sheet
 
 
-class _Cells:
+class _CellReader:
     """Reads the cells of one style."""
 
     def __init__(self, style: Style, strings: list[Text], from_1904: bool) -> None:
@@ -64,7 +66,7 @@ class _Cells:
         return xlsx_styles.seen(content, self._style.look)
 
 
-def _fill(sheet: Sheet, package: Package, part: str, styles: dict[str, _Cells]) -> None:
+def _fill(sheet: Sheet, package: Package, part: str, styles: dict[str, _CellReader]) -> None:
     number, filtered = 0, []
     for element in xlsx_styles.streamed(package.part(part), "row", "col", "mergeCell", "autoFilter", "sheetPr"):
         name = local_name(element)
@@ -87,7 +89,7 @@ def _fill(sheet: Sheet, package: Package, part: str, styles: dict[str, _Cells]) 
         sheet.hidden_rows = {row for row in sheet.hidden_rows if row < first}
 
 
-def _add_row(sheet: Sheet, number: int, row: Element, styles: dict[str, _Cells]) -> None:
+def _add_row(sheet: Sheet, number: int, row: Element, styles: dict[str, _CellReader]) -> None:
     if number % 10_000 == 0:
         limits.note_progress()
     cells: list[str] = []
