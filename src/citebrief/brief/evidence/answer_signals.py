@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from citebrief.brief.evidence.amounts import is_picked_by_amount
 from citebrief.brief.evidence.contradictions import figures_in
@@ -32,7 +31,7 @@ def answer_signals(sentences: Sequence[SourceSentence], question: Question) -> l
 
 
 def _form(sentence: SourceSentence, question: Question) -> dict[str, float]:
-    text, after, phrases = sentence.text, sentence.following, set(pairwise(question.terms))
+    text, after = sentence.text, sentence.following
     figures = figures_in(text) - figures_in(question.text)
     leads = bool(after and after.number != sentence.number and text.endswith((":", "：")))
     says_nothing = len(set(sentence.terms).difference(question.terms)) < 2 and not (figures or leads)
@@ -42,7 +41,6 @@ def _form(sentence: SourceSentence, question: Question) -> dict[str, float]:
         "echo": text.endswith(("?", "？")) or (says_nothing and sentence.is_prose),
         "row label": row_label(sentence, question),
         "row value": is_picked_by_amount(sentence, question),
-        "phrase": len(phrases.intersection(pairwise(sentence.terms))) / (len(phrases) or 1),
         "leads steps": leads and question.wants_steps,
         "leads list": bool(leads and after and after.block.kind in ("item", "row") and question.wants_list),
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from citebrief.brief.evidence.antecedents import without_connective
 from citebrief.brief.evidence.sentences import SourceSentence, word_count
 from citebrief.brief.results import Citation, Sentence, SentenceKind
 from citebrief.text import terms
@@ -15,6 +16,7 @@ class Quote:
     in_list: bool = False  # shown as an item
     label: str = ""  # whose answer it is, or that it is an older one
     written: str | None = None
+    is_detached: bool = False  # from the sentence before it, and so told without its "However"
 
     @property
     def first(self) -> SourceSentence:
@@ -27,7 +29,8 @@ class Quote:
 
     @cached_property
     def text(self) -> str:
-        own = self.written or " ".join([self.first.attributed, *(source.text for source in self.sources[1:])])
+        opening = without_connective(self.first.attributed) if self.is_detached else self.first.attributed
+        own = self.written or " ".join([opening, *(source.text for source in self.sources[1:])])
         return f"{self.label}: {own}" if self.label and self.kind != "code" else own
 
     @cached_property

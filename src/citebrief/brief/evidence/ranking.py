@@ -35,9 +35,8 @@ WEIGHTS = {
     "echo": -1.0,
     "row label": 3.0,
     "row value": 3.0,
-    "phrase": 1.0,
     "leads steps": 1.2,
-    "leads list": 1.5,
+    "leads list": 2.0,
 }
 
 

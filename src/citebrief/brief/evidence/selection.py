@@ -109,7 +109,9 @@ def _qualification(groups: Sequence[Sequence[Quote]], wants_steps: bool) -> list
         return []
     is_short = len(groups) == 1 and count_words(groups[0]) < FEW_WORDS and following.number == last.number
     goes_on = is_short and (wants_steps or following.antecedent is last)
-    return [_untold(whole(following, wants_steps), said)] if qualifies(following.text) or goes_on else []
+    if not (qualifies(following.text) or goes_on):
+        return []
+    return [[replace(quote, is_detached=False) for quote in _untold(whole(following, wants_steps), said)]]
 
 
 def _what_is_lacking(

@@ -43,7 +43,7 @@ def _with_what_precedes(sentence: SourceSentence) -> list[Quote]:
         chain.insert(0, chain[0].antecedent)
     if term := chain[0].defined_term:
         chain.insert(0, term)
-    return [Quote([s]) for s in chain]
+    return [Quote([s], is_detached=s is chain[0] and s.language == "en") for s in chain]
 
 
 def _announced(sentence: SourceSentence, wants_steps: bool) -> list[Quote]:
