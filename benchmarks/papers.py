@@ -28,7 +28,7 @@ PLAN = {
             *((system, ADDITIVE) for system in (TFIDF, VECTORS, ORACLE)),
         ],
     ),
-    "newts/steering": (25, "f1", [(VECTORS, BLACKBOX), (STEERED, INSTRUCTED), (STEERED, VECTORS)]),
+    "newts/steering": (20, "f1", [(VECTORS, BLACKBOX), (STEERED, INSTRUCTED), (STEERED, VECTORS)]),
     "mediqa": (20, "f1", [(RELEVANT, ADDITIVE), (ITERATIVE, "ces"), ("citebrief", "ces")]),
     "tdqfs": (
         8,
