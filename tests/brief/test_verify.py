@@ -45,6 +45,7 @@ def test_a_faithful_rewording_stands(source, written):
         ("name", TRIAL, "Dr. Okonkwo gave 40 mg of Velatrin to 312 patients."),
         ("name", TRIAL, "Dr. Okafor gave 40 mg of Velatrine to 312 patients."),
         ("name", TRIAL, "Dr. Okafor gave 40 mg of Velatrin to 312 patients in England."),
+        ("name", "Ann works with Ben, and she admires him.", "Ann works with Ben, and Ben admires Ann."),
         ("name", RASH, "Velatrol may cause a rash in older patients."),
         ("number", TRIAL, "Dr. Okafor gave 400 mg of Velatrin to 312 patients."),
         ("number", TRIAL, "Dr. Okafor gave Velatrin to about 300 patients."),
@@ -152,6 +153,10 @@ def test_a_colon_stands_only_where_the_source_has_it():
     )
     assert verify(written, source) == (written, (0,))
     assert verify("Crane wrote the novel: Maggie.", source) is None
+
+
+def test_a_very_long_sentence_supports_nothing():
+    assert verify("The Harwick ferry began sailing in 1987.", FERRY[:-1] + ", and the town was glad" * 10 + ".") is None
 
 
 def test_a_condition_is_never_cut():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
-from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers
+from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers, repeats_a_name
 from citebrief.brief.verify.qualifiers import keeps_qualifiers
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
@@ -13,6 +13,7 @@ from citebrief.neural.nli import EntailmentModel
 
 ENTAILED = 0.98  # below it, the model passes a question's frame around the source's words
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
+LONGEST_SOURCE = 60  # words. In a longer sentence, the model does not keep one clause apart from another
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
 MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the model to err
 MOST_BORROWED = 1  # words that the question has, and the evidence has not
@@ -55,6 +56,7 @@ class Verifier:
             if (
                 stands_alone(sentence.text, evidence.text)
                 and has_their_names(sentence.text, evidence.text)
+                and not repeats_a_name(sentence.text, evidence.text)
                 and has_their_numbers(sentence, evidence)
                 and not is_spliced(sentence, cited, asked)
                 and keeps_qualifiers(sentence, cited)
@@ -65,6 +67,10 @@ class Verifier:
         return found[:MOST_TRIES]
 
 
+def can_support(source: str) -> bool:
+    return len(source.split()) <= LONGEST_SOURCE and not is_command(source)
+
+
 def premise_of(context: str, cited: Sequence[Wording]) -> str:
     heading = [f"{context.rstrip('.')}."] if context else []
     return " ".join([*heading, *(source.text for source in cited)])
@@ -72,7 +78,7 @@ def premise_of(context: str, cited: Sequence[Wording]) -> str:
 
 def covers(sentence: Wording, context: Wording, sources: Sequence[Wording]) -> Iterator[tuple[int, ...]]:
     """Sets of sources that hold most of the sentence's words: the smallest first, and of those the fullest."""
-    shared = [set() if is_command(source.text) else sentence.content & source.content for source in sources]
+    shared = [sentence.content & source.content if can_support(source.text) else set() for source in sources]
     candidates = sorted(
         sorted((n for n, some in enumerate(shared) if some), key=lambda n: -len(shared[n]))[:MOST_CANDIDATES]
     )

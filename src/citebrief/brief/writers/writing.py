@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
-from citebrief.brief.verify.entailment import Verifier
+from citebrief.brief.verify.entailment import Verifier, can_support
 from citebrief.brief.verify.form import is_command
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import OPENING
@@ -91,7 +91,7 @@ def readable(excerpt: Excerpt) -> tuple[Excerpt, list[int]]:
     """The part of an excerpt that a writer is shown, and the place of each of its sentences in the whole."""
     places, room = [], float(READ_WORDS)
     for n in sorted(range(len(excerpt.sentences)), key=lambda n: -excerpt.relevance[n]):
-        if 0 < size(excerpt.sentences[n]) <= room and not is_command(excerpt.sentences[n]):
+        if 0 < size(excerpt.sentences[n]) <= room and can_support(excerpt.sentences[n]):
             places.append(n)
             room -= size(excerpt.sentences[n])
     places.sort()
