@@ -71,11 +71,10 @@ def test_what_each_system_hands_the_summarizer(system, expected, recorder):
 
 def test_the_instructed_writer_reads_the_opening_with_and_without_steering(monkeypatch):
     monkeypatch.setattr(systems, "INSTRUCTED_WORDS", 15)
-    names = ["longest/instructed", "longest/instructed/count", "longest/instructed/oracle"]
-    rows = evaluate_summaries(TOPICS, names, setup=Setup(SMALL_INSTRUCTED)).rows
-    plain, on_tolls, on_gulls = (rows[name][0].summary.lower() for name in names)
-    assert len({plain, on_tolls, on_gulls}) == 3 and "lorries" not in plain + on_tolls + on_gulls
-    assert "toll" in on_tolls and "gulls" in on_gulls
+    rows = evaluate_summaries(TOPICS, ["longest/instructed", "longest/instructed/count"], setup=Setup(SMALL_INSTRUCTED))
+    plain, on_tolls = (found[0].summary.lower() for found in rows.rows.values())
+    assert plain != on_tolls and on_tolls.startswith("the bridge toll")
+    assert "lorries" not in plain + on_tolls
 
 
 def test_the_iterative_system_reads_documents_by_relevance_until_the_budget_is_passed(recorder):

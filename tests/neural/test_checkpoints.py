@@ -50,10 +50,10 @@ def test_weights_may_be_bfloat16(tiny_bart):
 
 def test_a_tokenizer_may_come_as_vocabulary_and_merges(tiny_bart):
     folder = tiny_bart[0]
-    expected = Summarizer(str(folder), Kernel.FLOAT).tokens("the mill rose")
+    expected = Summarizer(str(folder), Kernel.FLOAT).tokenizer.encode("the mill rose").ids
     Tokenizer.from_file(str(folder / "tokenizer.json")).model.save(str(folder))
     (folder / "tokenizer.json").unlink()
-    assert Summarizer(str(folder), Kernel.FLOAT).tokens("the mill rose") == expected
+    assert Summarizer(str(folder), Kernel.FLOAT).tokenizer.encode("the mill rose").ids == expected
 
 
 def test_an_interrupted_conversion_is_done_again_and_a_finished_one_is_not(tiny_bart, monkeypatch):

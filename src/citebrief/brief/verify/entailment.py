@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
-from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers, repeats_a_name
+from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers
 from citebrief.brief.verify.qualifiers import keeps_qualifiers
+from citebrief.brief.verify.splices import crosses_a_contrast, moves_a_number, repeats_a_word
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
 from citebrief.neural.nli import EntailmentModel
@@ -56,9 +57,10 @@ class Verifier:
             if (
                 stands_alone(sentence.text, evidence.text)
                 and has_their_names(sentence.text, evidence.text)
-                and not repeats_a_name(sentence.text, evidence.text)
                 and has_their_numbers(sentence, evidence)
-                and not is_spliced(sentence, cited, asked)
+                and not moves_a_number(sentence, cited, asked)
+                and not repeats_a_word(sentence, evidence, asked)
+                and not any(crosses_a_contrast(sentence, source) for source in cited)
                 and keeps_qualifiers(sentence, cited)
                 and not is_glued(sentence, evidence, asked)
                 and not is_embellished(sentence, evidence.content | asked.content)
@@ -93,18 +95,6 @@ def covers(sentence: Wording, context: Wording, sources: Sequence[Wording]) -> I
                 yield chosen
 
 
-def is_spliced(sentence: Wording, cited: Sequence[Wording], asked: Wording) -> bool:
-    """Whether a number has left what it counts: it comes from a heading, or is all that one source gives."""
-    figures = set(numbers(sentence).values())
-    if figures.difference(*(numbers(text).values() for text in [*cited, asked])):
-        return True
-    for source in cited if len(cited) > 1 else ():
-        own = (sentence.content & source.content).difference(*(s.content for s in cited if s is not source))
-        if own and all(stem[-1].isdigit() for stem in own):
-            return True
-    return False
-
-
 def is_embellished(sentence: Wording, known: set[str]) -> bool:
     """The model passes a plausible addition, and a writer's additions mostly come last."""
     figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
@@ -122,4 +112,4 @@ def is_glued(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
     """Whether the sentence takes its subject or its purpose from the question, and not from the evidence."""
     borrowed = unlike(sentence.content & asked.content, evidence.content)
     lead_in = Wording(sentence.text.partition(",")[0] if LEAD_IN.match(sentence.text) else "")
-    return len(borrowed) > MOST_BORROWED or bool(borrowed & lead_in.content)
+    return len(borrowed) > MOST_BORROWED or bool(borrowed & {*lead_in.content, sentence.content_after(-1)})

@@ -1,7 +1,6 @@
 """Names, numbers and units must be the source's own. An entailment model reads them too loosely."""
 
 import re
-from collections import Counter
 
 from citebrief.brief.verify.form import LEAD_IN
 from citebrief.brief.verify.wording import Wording, is_content
@@ -28,12 +27,6 @@ def has_their_names(sentence: str, evidence: str) -> bool:
     words = rest if is_word or not is_content(first.lower()) else [first, *rest]
     names = [word for word in words if word != word.lower() or not (word.isalpha() or word.isdigit())]
     return {name.casefold() for name in names} <= set(RUN.findall(evidence.casefold()))
-
-
-def repeats_a_name(sentence: str, evidence: str) -> bool:
-    """Whether a name stands more often than in the evidence. It then replaces a pronoun, by a guess."""
-    names = Counter(word.casefold() for word in RUN.findall(sentence) if word.istitle() and is_content(word.lower()))
-    return any(names[name] > 1 for name in names - Counter(RUN.findall(evidence.casefold())))
 
 
 def has_their_numbers(sentence: Wording, evidence: Wording) -> bool:

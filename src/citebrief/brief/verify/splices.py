@@ -1,0 +1,43 @@
+"""The source's own words, joined into a claim that it does not make. An entailment model passes most of these."""
+
+import re
+from collections.abc import Sequence
+
+from citebrief.brief.verify.names_and_numbers import numbers
+from citebrief.brief.verify.wording import Wording
+
+CONTRAST = re.compile(r", (?:but|whereas|while|although|though)\b")
+CLAUSE_BREAK = re.compile(r"[,;]|\b(?:and|but|because|whereas|while|although|though)\b")
+
+
+def moves_a_number(sentence: Wording, cited: Sequence[Wording], asked: Wording) -> bool:
+    """Whether a number has left what it counts: it comes from a heading, or is all that one source gives."""
+    figures = set(numbers(sentence).values())
+    if figures.difference(*(numbers(text).values() for text in [*cited, asked])):
+        return True
+    for source in cited if len(cited) > 1 else ():
+        own = (sentence.content & source.content).difference(*(s.content for s in cited if s is not source))
+        if own and all(stem[-1].isdigit() for stem in own):
+            return True
+    return False
+
+
+def repeats_a_word(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
+    """A word that stands more often than in the evidence makes a second claim, or replaces a pronoun by a guess."""
+    theirs = (sentence.content & evidence.content) - asked.content
+    return any(sentence.stems.count(stem) > evidence.stems.count(stem) for stem in theirs)
+
+
+def crosses_a_contrast(sentence: Wording, source: Wording) -> bool:
+    """Whether one clause ends on a word from one side of the source's "but", and is mostly the other side's."""
+    sides = [Wording(side).content for side in CONTRAST.split(source.text, maxsplit=1)]
+    if len(sides) == 1:
+        return False
+    for clause in map(Wording, CLAUSE_BREAK.split(sentence.text)):
+        last = [stem for stem in clause.stems if stem in clause.content][-1:]
+        for own, other in (sides, sides[::-1]):
+            if (own - other).intersection(last) and len(clause.content & (other - own)) > len(
+                clause.content & (own - other)
+            ):
+                return True
+    return False
