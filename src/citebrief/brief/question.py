@@ -100,7 +100,7 @@ class Question:
     @property
     def is_broad(self) -> bool:
         """No one passage need answer it: it asks for an overview, or for a length and no single fact."""
-        is_fact = self.wants_figure or self.is_yes_or_no or bool(re.match("(?i)when|where", self.text))
+        is_fact = self.wants_figure or bool(re.match("(?i)when|where", self.text))
         return self.is_overview or self.is_about_the_text or (bool(self.words) and not is_fact)
 
     @property

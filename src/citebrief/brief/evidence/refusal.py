@@ -30,7 +30,8 @@ WEIGHTS = {
 }
 BIAS = -0.1
 LEAST_SUPPORT = 0.0
-FOR_AN_OVERVIEW = -4.0
+FOR_AN_OVERVIEW, MISSING_WORD = -4.9, 4.0
+WORDS_FOR_AN_OVERVIEW = -1.0  # where only the share of the question's words can judge
 # Where the cross-encoder has no say. Of a question of two words, one is not enough.
 LEAST_COVERAGE, LEAST_EXACT_COVERAGE, LEAST_SHORT_COVERAGE = 0.33, 0.4, 0.5
 
@@ -92,8 +93,12 @@ def support(ranked: Sequence[Ranked], sentences: Sequence[SourceSentence], ranke
     return BIAS + sum(WEIGHTS[name] * value for name, value in signals.items())
 
 
-def is_enough(support: float, question: Question) -> bool:
-    return support >= (FOR_AN_OVERVIEW if question.is_broad else LEAST_SUPPORT)
+def is_enough(support: float, question: Question, missing: Sequence[re.Match[str]], is_judged: bool) -> bool:
+    """No one passage need answer a broad question, so what counts more is that the documents have its words."""
+    if not (question.is_broad and is_judged):
+        return support >= LEAST_SUPPORT + WORDS_FOR_AN_OVERVIEW * question.is_broad
+    doubt = (WEIGHTS["short question"] + MISSING_WORD * len(missing)) / max(len(question.terms), 1)
+    return support >= LEAST_SUPPORT or support - doubt >= FOR_AN_OVERVIEW
 
 
 def _least_coverage(best: Ranked, ranker: Ranker) -> float:
