@@ -43,7 +43,7 @@ def main():
         references = [topic.references for topic in topics]
         for limit in (None, 50):
             theirs, their_seconds = timed(official, summaries, references, limit)
-            ours, seconds = timed(list, map(rouge, summaries, references, [limit] * len(topics)))
+            ours, seconds = timed(list, map(rouge, summaries, references, [limit] * len(topics), strict=False))
             gap = max(
                 abs(mine - other)
                 for n, scores in enumerate(ours)

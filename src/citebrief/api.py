@@ -1,7 +1,5 @@
 """The public face of citebrief. It holds no logic of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property

@@ -40,7 +40,7 @@ def cpu_quota(cgroup: Path) -> int | None:
     for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         try:
             quota, period = map(int, " ".join((cgroup / name).read_text() for name in names).split())
-        except (OSError, ValueError):  # no such file, or "max"
+        except OSError, ValueError:  # no such file, or "max"
             continue
         if quota > 0:
             return max(1, math.floor(quota / period))

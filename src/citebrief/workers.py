@@ -8,21 +8,19 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any
 
 from citebrief.errors import CitebriefError, require
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 60  # with no worker at all: long enough for one to be restarted
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class DaskCluster:
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
 
-    def map(
+    def map[Item, Result](
         self, prepare: Callable[[], Callable[[Item], Result]], items: Iterable[Item], ahead: int = 2
     ) -> Iterator[Result]:
         """Results in order. Each worker calls `prepare` once, and the function that it returns on each of its items.
@@ -133,7 +131,7 @@ class _SharedFunction:
         self._lock = threading.Lock()
         self._function: Callable[[object], object] | None = None
 
-    def __reduce__(self) -> tuple[type["_SharedFunction"], tuple[str, bytes]]:
+    def __reduce__(self) -> tuple[type[_SharedFunction], tuple[str, bytes]]:
         return _SharedFunction, self._sent  # each worker prepares its own function
 
     def function(self) -> Callable[[object], object]:

@@ -66,7 +66,7 @@ def write_files(folder, files):
 
 def write_archive(folder):
     write_files(folder, FILES)
-    pages = map(report_page, ["The Eastmere flood inquiry", "What happened"], REPORT)
+    pages = map(report_page, ["The Eastmere flood inquiry", "What happened"], REPORT, strict=False)
     (folder / "inquiry.pdf").write_bytes(pdf(*pages, prepare=lambda canvas: canvas.setTitle("Flood inquiry")))
     return folder
 

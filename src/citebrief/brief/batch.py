@@ -25,7 +25,7 @@ def compose_each(
     where: Filter,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> Generator[Brief, None, None]:
+) -> Generator[Brief]:
     """A brief for each question, in order. Workers open the index in `directory` for themselves."""
     checked = [checked_question(question) for question in ([questions] if isinstance(questions, str) else questions)]
     if scheduler is None:

@@ -131,7 +131,7 @@ class Question:
     def wants_steps(self) -> bool:
         return bool(re.search(r"(?i)\bhow (?:do|can|to|should|would)\b|\bsteps\b", self.text))
 
-    def for_each(self) -> tuple[str, "Question"] | None:
+    def for_each(self) -> tuple[str, Question] | None:
         """Of "What is the fee in each contract?": the noun, and the question to put to each."""
         found = _EACH.search(self.text)
         return found and (found[1], Question(_tidy(_EACH.sub(" ", self.text, count=1)), self.asked))

@@ -1,7 +1,5 @@
 """The `ask` and `summarize` commands."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import chain, islice

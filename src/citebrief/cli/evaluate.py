@@ -1,7 +1,5 @@
 """`evaluate summaries` and `evaluate vectors`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace

@@ -70,7 +70,7 @@ def run(arguments: Sequence[str]) -> int:
     except click.ClickException as error:
         error.show()
         return ERROR
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt, click.Abort:
         note("Interrupted.")
         return INTERRUPTED
     except BrokenPipeError:

@@ -8,12 +8,10 @@ def ask(question: str, **flags: Any) -> None:
     index, where = current_index(flags)
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -23,10 +21,8 @@ from citebrief.documents import count_files
 if TYPE_CHECKING:
     from citebrief.api import Filter, Index, IndexOptions
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
-
-def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together[Command: Callable[..., Any]](*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)

@@ -1,7 +1,5 @@
 """`cluster`, `map` and `tags`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from pathlib import Path

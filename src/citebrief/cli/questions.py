@@ -1,7 +1,5 @@
 """`ask --questions FILE`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import closing
 from itertools import chain, islice

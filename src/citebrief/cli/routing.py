@@ -1,7 +1,5 @@
 """`route`. It only ever reads the user's files."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain

@@ -1,7 +1,5 @@
 """`search` and `related`."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """The `serve` and `mcp` commands."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The `table` command."""
 
-from __future__ import annotations
-
 import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -93,7 +91,8 @@ def _print(questions: Sequence[str], rows: Iterator[TableRow]) -> None:
     def lines(cells: Sequence[str]) -> str:
         wrapped = [textwrap.wrap(printable(cell), width) for cell, width in zip(cells, widths, strict=True)]
         return "\n".join(
-            " │ ".join(map(str.ljust, line, widths)).rstrip() for line in zip_longest(*wrapped, fillvalue="")
+            " │ ".join(map(str.ljust, line, widths, strict=False)).rstrip()
+            for line in zip_longest(*wrapped, fillvalue="")
         )
 
     click.secho(lines(["Document", *questions]), bold=True)

@@ -1,7 +1,5 @@
 """`ties suggest`, `ties unknown` and `ties clear`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click

@@ -34,7 +34,7 @@ class Journal:
             self.add(dict(zip(missing, write(list(missing.values())), strict=True)))
         return [self._texts[key] for key in keys]
 
-    def in_memory(self) -> "Journal":
+    def in_memory(self) -> Journal:
         """A copy for a worker, which hands what it writes back through `take_unsaved`."""
         copy = Journal(None)
         copy._texts = dict(self._texts)

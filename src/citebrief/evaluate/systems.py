@@ -55,7 +55,7 @@ class System:
         return self.method if self.method in WRITERS else "additive"
 
     @classmethod
-    def named(cls, name: str, setup: Setup) -> "System":
+    def named(cls, name: str, setup: Setup) -> System:
         match name.split("/"):
             case ["ces" | "citebrief" as method]:
                 system = cls(method)

@@ -29,7 +29,7 @@ class TopicSet:
     limit: int | None = None  # words of each summary and reference that count
     split_sentences: bool = False  # for ROUGE-L, which otherwise takes each line as a sentence
 
-    def sample(self, most: int) -> "TopicSet":
+    def sample(self, most: int) -> TopicSet:
         """At most `most` topics, evenly spaced."""
         count = min(most, len(self.topics))
         return replace(self, topics=tuple(self.topics[n * len(self.topics) // count] for n in range(count)))

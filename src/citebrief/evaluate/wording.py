@@ -20,7 +20,7 @@ class Wording:
     edits: int = 0  # in words, from each sentence to the nearest sentence of a source
     dependent: int = 0  # sentences that need the one before them
 
-    def __add__(self, other: "Wording") -> "Wording":
+    def __add__(self, other: Wording) -> Wording:
         return Wording(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
 
 

@@ -22,6 +22,6 @@ def draft(source: NDArray[np.int32], written: Sequence[int], attention: NDArray[
         matched += unbroken
     gaze = attention[: len(source)].copy()
     gaze[[0, -1]] = 0  # heads rest on the start and end marks
-    place = int(np.argmax(matched + 1.2 * gaze / max(gaze.max(), 1e-9)))
+    place = int(np.argmax(matched + 1.2 * gaze / max(float(gaze.max()), 1e-9)))
     length = most * (2 + min(int(matched[place]), 4)) // 6
     return list(source[place + 1 : -1][:length].tolist())

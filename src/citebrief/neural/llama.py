@@ -19,7 +19,7 @@ class KeysAndValues:
     values: Sequence[Floats]  # for each layer: (1, heads, slots, head width)
 
     @classmethod
-    def blank(cls, shape: LlamaShape, slots: int) -> "KeysAndValues":
+    def blank(cls, shape: LlamaShape, slots: int) -> KeysAndValues:
         outer = (shape.layers, 1, shape.key_heads)
         keys, values = (
             np.zeros(outer + inner, np.float32) for inner in ((shape.head_width, slots), (slots, shape.head_width))
@@ -29,7 +29,7 @@ class KeysAndValues:
     def __len__(self) -> int:
         return int(self.keys[0].shape[-1])
 
-    def put(self, slot: int, other: "KeysAndValues", start: int, count: int) -> None:
+    def put(self, slot: int, other: KeysAndValues, start: int, count: int) -> None:
         own, theirs = slice(slot, slot + count), slice(start, start + count)
         for keys, values, new_keys, new_values in zip(self.keys, self.values, other.keys, other.values, strict=True):
             keys[..., own], values[:, :, own] = new_keys[..., theirs], new_values[:, :, theirs]

@@ -26,7 +26,7 @@ class LlamaShape:
         return self.heads + 2 * self.key_heads
 
     @classmethod
-    def of(cls, name: str, config: Mapping[str, Any]) -> "LlamaShape":
+    def of(cls, name: str, config: Mapping[str, Any]) -> LlamaShape:
         if (activation := config.get("hidden_act", "silu")) != "silu":
             raise CitebriefError(f"{name} uses the activation {activation!r}, and citebrief supports 'silu'.")
         if "quantization_config" in config:

@@ -33,7 +33,7 @@ class Reranker:
             positions = np.tile(np.arange(lengths.max(), dtype=np.int32), (len(batch), 1))
             mask = positions < lengths[:, None]
             tokens = np.zeros_like(positions)
-            tokens[mask] = np.concatenate([pairs[n] for n in batch])
+            tokens[mask] = np.array([token for n in batch for token in pairs[n]])
             inputs = {
                 "embedded": self.embeddings[tokens].astype(np.float32),
                 "positions": positions,

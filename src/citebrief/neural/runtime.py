@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from enum import StrEnum
 from pathlib import Path
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from citebrief.errors import CitebriefError
 from citebrief.machine import available_cores
 
-Model = TypeVar("Model")
 Floats = NDArray[np.float32]
 Tokens = NDArray[np.int32]
 HIDDEN = np.float32(-3e4)  # masks a score, and fits in half precision
@@ -30,7 +29,7 @@ class Kernel(StrEnum):
     FLOAT = "float"  # full precision, the reference for the others
 
 
-class Resident(Generic[Model]):
+class Resident[Model]:
     """Keeps one model in memory: the one that was last asked for."""
 
     def __init__(self) -> None:

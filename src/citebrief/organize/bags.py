@@ -26,7 +26,7 @@ class Bags:
     def __len__(self) -> int:
         return len(self.languages)
 
-    def __getitem__(self, rows: Array | slice) -> "Bags":
+    def __getitem__(self, rows: Array | slice) -> Bags:
         return Bags(self.counts[rows], self.keys, self.languages[rows])
 
 

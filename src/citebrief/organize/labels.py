@@ -61,8 +61,8 @@ def _share_of_leads(texts: Sequence[str], names: Sequence[str], language: str) -
     """A writer names the subject in the title and the opening, and comes to its details later."""
     leads = Phrases([text[:_LEAD].rsplit(" ", 1)[0] if len(text) > _LEAD else text for text in texts], language)
     counts = Counter(leads.names[term] for term in leads.terms[leads.sizes == 1, 0].tolist())
-    shares: Array = np.array([counts[name] for name in names]) / len(texts)
-    return np.sqrt(shares + 0.03)
+    weights: Array = np.sqrt(np.array([counts[name] for name in names]) / len(texts) + 0.03)
+    return weights
 
 
 def _parts(phrases: Phrases, scores: Array, own_shares: Array) -> Iterator[str]:

@@ -63,7 +63,7 @@ class Bm25:
             if not len(held):
                 continue
             starts, ends = offsets[local[held]], offsets[local[held] + 1]
-            spans, lengths = list(map(slice, starts.tolist(), ends.tolist())), ends - starts
+            spans, lengths = list(map(slice, starts.tolist(), ends.tolist(), strict=False)), ends - starts
             rows = np.concatenate([all_rows[span] for span in spans], dtype=np.intp)
             counts = np.concatenate([all_counts[span] for span in spans], dtype=np.float32)
             gains = weights[held].repeat(lengths) * (counts / (counts + norms.take(rows)))

@@ -30,7 +30,7 @@ class Shortlist:
     passages: Array
     scores: Array
 
-    def __getitem__(self, rows: Array | slice) -> "Shortlist":
+    def __getitem__(self, rows: Array | slice) -> Shortlist:
         return Shortlist(self.documents[rows], self.passages[rows], self.scores[rows])
 
     def excerpts(self, snapshot: Snapshot) -> tuple[Array, Array]:
@@ -39,12 +39,12 @@ class Shortlist:
         starts = np.maximum(first, np.minimum(self.passages, last - _EXCERPT))
         return starts, np.minimum(starts + _EXCERPT, last)
 
-    def followed_by(self, others: "Shortlist") -> "Shortlist":
+    def followed_by(self, others: Shortlist) -> Shortlist:
         rest = others[~np.isin(others.documents, self.documents)]
         pairs = (self.documents, rest.documents), (self.passages, rest.passages), (self.scores, rest.scores)
         return Shortlist(*map(np.concatenate, pairs))
 
-    def led_by(self, scores: Array) -> "Shortlist":
+    def led_by(self, scores: Array) -> Shortlist:
         """The first documents reordered by new, positive scores. The others follow, scaled to stay below."""
         size = len(scores)
         tail = self.scores[size:] * (0.99 * scores.min() / self.scores[:size].min())

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 from citebrief.documents import Document
 from citebrief.machine import available_cores
@@ -15,7 +14,6 @@ from citebrief.workers import current_cluster
 SEGMENT_SIZE = 12_000_000  # bytes of text: what a change to one file costs to write again
 _DOCUMENT_OVERHEAD = 100
 _MOST_THREADS = 4  # each holds about 250 MB
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def _split(entry: Entry, sizes: list[int]) -> Iterator[SegmentBatch]:
     yield SegmentBatch([Entry(entry.source, entry.documents[first:])])
 
 
-def in_parallel(work: Callable[[SegmentBatch], T], todo: Iterable[SegmentBatch]) -> Iterator[T]:
+def in_parallel[T](work: Callable[[SegmentBatch], T], todo: Iterable[SegmentBatch]) -> Iterator[T]:
     """Results in order, with a bounded number of batches in memory. NumPy lets go of the interpreter's lock."""
     if cluster := current_cluster():
         yield from cluster.map(lambda: work, todo)

@@ -1,7 +1,5 @@
 """The word vectors of an index, and the links between its languages, kept by the keys of their terms."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 

@@ -49,7 +49,7 @@ class SourceRecord:
         return [self.id, self.stamp, [astuple(entry) for entry in self.skipped]]
 
     @classmethod
-    def from_json(cls, row: list[Any]) -> "SourceRecord":
+    def from_json(cls, row: list[Any]) -> SourceRecord:
         return cls(row[0], row[1], tuple(Skipped(*entry) for entry in row[2]) if row[2] else ())
 
 

@@ -101,7 +101,7 @@ def _postings(analysis: Analysis) -> dict[str, Array]:
     occurrences = np.bincount(terms, minlength=len(analysis.keys))
     term_starts = offsets_of(occurrences)
     passage_lengths = np.diff(content.searchsorted(analysis.passage_tokens)).astype(np.int32)
-    arrays = {
+    arrays: dict[str, Array] = {
         "occurrences": occurrences.astype(np.int32),
         "passage.lengths": passage_lengths,
         "document.lengths": np.add.reduceat(passage_lengths, analysis.document_passages[:-1]),

@@ -41,7 +41,7 @@ class Segment(dict[str, Array]):
         """Whether another analyser made its terms."""
         return self.strings("analyser")[0] != ANALYSER
 
-    def analysed_again(self) -> "Segment":
+    def analysed_again(self) -> Segment:
         return Segment(pack_segment(list(self.entries(self.stamps))))
 
     @property

@@ -31,7 +31,7 @@ class Characters:
     wide_codes: Array
 
     @classmethod
-    def of(cls, text: str) -> "Characters":
+    def of(cls, text: str) -> Characters:
         if text.isascii():
             return cls(text, np.frombuffer(text.encode(), np.uint8), np.zeros(0, int), np.zeros(0, np.uint32))
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")

@@ -40,7 +40,7 @@ class Language:
     grams: csr_array
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Language":
+    def of(cls, corpus: Corpus) -> Language:
         size = min(WORDS, max(2 * CORE, int((corpus.counts > 1).sum())), corpus.size)
         stems = [stem[3:] for stem in corpus.stems[:size]]
         return cls(

@@ -114,7 +114,7 @@ def learn_from_neighbours(corpus: Corpus, start: Matrix, pool: Executor) -> Matr
         place(band, normalise(wanted @ neighbours))
 
     place(range(core), words)
-    list(map(move, outer, counted) if cluster else pool.map(lambda band: move(band, count(band)), outer))
+    list(map(move, outer, counted, strict=False) if cluster else pool.map(lambda band: move(band, count(band)), outer))
     return normalise(vectors)
 
 

@@ -153,7 +153,7 @@ def _lines(characters: Sequence[Sequence[float]]) -> list[Sequence[float]]:
     for box, before in zip(characters, [None, *characters], strict=False):
         if before and (_in_line(before, box, 0) or _in_line(before, box, 1)):
             line = lines.pop()
-            box = (*map(min, line[:2], box[:2]), *map(max, line[2:], box[2:]))
+            box = (*map(min, line[:2], box[:2], strict=False), *map(max, line[2:], box[2:], strict=False))
         lines.append(box)
     return lines
 

@@ -1,7 +1,7 @@
 """What the routes share."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from anyio import CapacityLimiter
 from anyio.to_thread import run_sync
@@ -13,8 +13,6 @@ from citebrief.web.jobs import JobQueue
 from citebrief.web.live import Edition, LiveIndex
 from citebrief.web.schemas import Filtered
 
-Result = TypeVar("Result")
-
 
 class Service:
     def __init__(self, live: LiveIndex, model: str | None = None, server_model: str | None = None) -> None:
@@ -25,7 +23,7 @@ class Service:
         self.briefs, self.tables = JobQueue("questions"), JobQueue("tables")
         self.drawing, self.comparing, self.organizing = CapacityLimiter(2), CapacityLimiter(2), CapacityLimiter(4)
 
-    async def filtered(self, edition: Edition, query: Filtered, work: Callable[[Filter], Result]) -> Result:
+    async def filtered[Result](self, edition: Edition, query: Filtered, work: Callable[[Filter], Result]) -> Result:
         """Do the work in a thread, with the query's filter. One that names a theme may have to find the themes."""
         limiter = None if query.theme is None else self.organizing
         return await run_sync(lambda: work(query.filter(edition)), limiter=limiter)

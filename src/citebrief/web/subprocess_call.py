@@ -4,16 +4,14 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from citebrief.errors import CitebriefError
 from citebrief.processes import module_command, reply_pipe, start_child
 from citebrief.progress import Progress, silent
 
-Result = TypeVar("Result")
 
-
-def call_in_subprocess(task: Callable[[Progress], Result], name: str, progress: Progress = silent) -> Result:
+def call_in_subprocess[Result](task: Callable[[Progress], Result], name: str, progress: Progress = silent) -> Result:
     """The task's result. It is stopped if `progress` raises. `name` says what failed, should it crash."""
     with start_child(module_command(__name__)) as child:
         assert child.stdin and child.stdout
@@ -22,7 +20,7 @@ def call_in_subprocess(task: Callable[[Progress], Result], name: str, progress: 
                 pickle.dump(task, child.stdin)
             while (message := pickle.load(child.stdout))[0] == "progress":
                 progress(*message[1])
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             raise CitebriefError(f"{name} crashed, or ran out of time or memory.") from None
         finally:
             child.kill()

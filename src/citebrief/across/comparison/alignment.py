@@ -22,7 +22,7 @@ class Alignment:
         if edited:
             self.edits.append((lefts, rights))
 
-    def reversed(self) -> "Alignment":
+    def reversed(self) -> Alignment:
         """A view with the versions exchanged, in which to link unchanged units."""
         view = copy(self)
         view.old, view.old_keys, view.to_new = self.new, self.new_keys, self.to_old

@@ -29,7 +29,7 @@ class Reach:
     passages: Array
     names: tuple[Name, ...] = ()  # that narrowed it
 
-    def within(self, snapshot: Snapshot, numbers: Sequence[int] | Array) -> "Reach":
+    def within(self, snapshot: Snapshot, numbers: Sequence[int] | Array) -> Reach:
         documents = np.zeros_like(self.documents)
         documents[numbers] = self.documents[numbers]
         return replace(self, documents=documents, passages=self.passages & _of_passages(snapshot, documents))

@@ -35,7 +35,7 @@ class Selection:
     def quotes(self) -> list[Quote]:
         return [*self.answer, *(quote for group in self.besides for quote in group)]
 
-    def without(self, said: Collection[SourceSentence]) -> "Selection":
+    def without(self, said: Collection[SourceSentence]) -> Selection:
         besides = [untold for group in self.besides if (untold := _untold(group, said))]
         return replace(self, answer=_untold(self.answer, said), besides=besides)
 

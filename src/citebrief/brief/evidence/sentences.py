@@ -36,7 +36,7 @@ def word_count(text: str) -> int:
 class SourceSentence:
     """A sentence, or a whole row, heading or listing."""
 
-    source: "SourceText"
+    source: SourceText
     number: int  # of its block
     position: int  # in its block
     start: int
@@ -84,34 +84,34 @@ class SourceSentence:
         return self.block.kind not in ("heading", "code", "row")
 
     @cached_property
-    def antecedent(self) -> "SourceSentence | None":
+    def antecedent(self) -> SourceSentence | None:
         """The sentence before, if this one cannot be understood without it."""
         before = self.previous if self.is_prose and self.language == "en" and needs_antecedent(self.text) else None
         return before if before and before.is_prose else None
 
     @property
-    def replies_to(self) -> Sequence["SourceSentence"]:
+    def replies_to(self) -> Sequence[SourceSentence]:
         """The end of the turn before, for a remark such as "I object to that"."""
         is_reply = self.block.kind == "turn" and self.position < 2 and refers_back(self.text)
         return self.siblings(self.number - 1)[-2:] if is_reply else ()
 
     @property
-    def defined_term(self) -> "SourceSentence | None":
+    def defined_term(self) -> SourceSentence | None:
         """The opening of its item, if that names what the item is about: "port (integer): The TCP port ..."."""
         first = self.siblings(self.number)[0]
         return first if self.position and self.block.kind == "item" and _TERM.match(first.text) else None
 
     @property
-    def previous(self) -> "SourceSentence | None":
+    def previous(self) -> SourceSentence | None:
         if self.position:
             return self.siblings(self.number)[self.position - 1]
         return next(reversed(self.siblings(self.number - 1)), None)
 
     @property
-    def following(self) -> "SourceSentence | None":
+    def following(self) -> SourceSentence | None:
         return next(iter(self.siblings(self.number)[self.position + 1 :] or self.siblings(self.number + 1)), None)
 
-    def siblings(self, number: int) -> Sequence["SourceSentence"]:
+    def siblings(self, number: int) -> Sequence[SourceSentence]:
         """The sentences of any block of the same document."""
         return self.source.sentences(number, self.indexed_as)
 

@@ -50,7 +50,7 @@ def settings(data: bytes) -> Settings:
 
 
 class WordFile:
-    def __init__(self, file: "OleFileIO") -> None:
+    def __init__(self, file: OleFileIO) -> None:
         self._main: bytes = file.openstream("WordDocument").read()
         flags = number(self._main, 0x0A)
         if flags & 0x100:

@@ -34,7 +34,7 @@ class Paragraph:
 class FlowCell:
     """A table's cell."""
 
-    flow: "Flow"
+    flow: Flow
     columns: int = 1
     rows: int = 1
 

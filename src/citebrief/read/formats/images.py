@@ -49,7 +49,7 @@ def read(content: Content) -> Found:
         yield Skipped(content.id, f"{in_short(illegible, 'page')}: {ocr.ILLEGIBLE}")
 
 
-def _in_eight_bits(image: "Picture") -> "Picture":
+def _in_eight_bits(image: Picture) -> Picture:
     """Pillow converts deeper greys by cutting them off at 255, which leaves a white page."""
     if not image.mode.startswith(("I", "F")):
         return image

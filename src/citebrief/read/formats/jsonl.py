@@ -23,7 +23,7 @@ def read(content: Content) -> Found:
                 rows[number] = dict(_fields(record, ""))
                 if isinstance(record, dict) and "text" in record and isinstance(record.get("metadata"), dict):
                     set_apart.update(name for name, _ in _fields(record["metadata"], "") if name not in record)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 invalid.append(number)
     names = list(dict.fromkeys(name for row in rows.values() for name in row))
     yield from records.documents(

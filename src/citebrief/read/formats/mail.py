@@ -75,7 +75,7 @@ def _header(message: EmailMessage, name: str) -> str:
 def _sent(date: str) -> datetime | None:
     try:
         return email.utils.parsedate_to_datetime(date)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
 
 

@@ -4,7 +4,6 @@ import math
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import TypeVar
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -25,7 +24,6 @@ STAMP_CHARACTERS = 200  # a scan may carry this much real text: a stamp, a page 
 SCAN_SHARE = 0.5  # of the page, covered by pictures
 OCR_DPI = 200
 BLANK, CROPPED = "no text", "text outside the crop box is hidden, so it is not indexed"
-Key = TypeVar("Key")
 
 
 def read(content: Content) -> Found:
@@ -68,7 +66,7 @@ def _open(data: bytes) -> pdfium.PdfDocument:
         raise
 
 
-def _string(get: Callable[[Key], str], key: Key) -> str:
+def _string[Key](get: Callable[[Key], str], key: Key) -> str:
     try:
         return get(key)
     except UnicodeDecodeError:  # pypdfium2 decodes strictly, and programs cut titles in the middle of a character

@@ -31,13 +31,13 @@ class Record(NamedTuple):
     body: bytes
     is_container: bool
 
-    def children(self) -> Iterator["Record"]:
+    def children(self) -> Iterator[Record]:
         position = 0
         while self.is_container and position + 8 <= len(self.body):
             yield (child := _record(self.body, position))
             position += 8 + len(child.body)
 
-    def find(self, kind: int) -> Iterator["Record"]:
+    def find(self, kind: int) -> Iterator[Record]:
         """The records of that kind, at any depth."""
         for child in self.children():
             yield from [child] if child.kind == kind else child.find(kind)

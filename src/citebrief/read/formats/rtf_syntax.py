@@ -33,13 +33,13 @@ class Group(list["Group | ControlWord | bytes"]):
         """Whether a reader that does not know its name is to pass over it."""
         return self[:1] == [ControlWord("*")]
 
-    def groups(self) -> list["Group"]:
+    def groups(self) -> list[Group]:
         return [token for token in self if isinstance(token, Group)]
 
     def words(self) -> dict[str, int]:
         return dict(token for token in self if isinstance(token, ControlWord))
 
-    def find(self, name: str) -> Iterator["Group"]:
+    def find(self, name: str) -> Iterator[Group]:
         """The groups of that name, at any depth."""
         for token in self:
             if isinstance(token, Group):

@@ -37,7 +37,7 @@ def is_installed() -> bool:
     return importlib.util.find_spec("rapidocr") is not None
 
 
-def may_hold_text(image: "Image") -> bool:
+def may_hold_text(image: Image) -> bool:
     """Whether several rows of pixels in a grey picture cross as many strokes as a few words have."""
     import numpy as np
 
@@ -47,7 +47,7 @@ def may_hold_text(image: "Image") -> bool:
     return bool((strokes >= FEW_WORDS_STROKES).sum() >= 5)
 
 
-def recognize(image: "Image", scale: float = 1) -> Recognized:
+def recognize(image: Image, scale: float = 1) -> Recognized:
     """The lines in a picture, whichever way up it is, measured in units of `scale` pixels."""
     image = image.convert("RGB")
     if not (boxes := _boxes(image)):
@@ -59,7 +59,7 @@ def recognize(image: "Image", scale: float = 1) -> Recognized:
     return Recognized(placed(kept, size, turns, scale), (size.real if turns % 2 else size.imag) / scale, is_partial)
 
 
-def _boxes(image: "Image") -> list[Quad]:
+def _boxes(image: Image) -> list[Quad]:
     """The model misses a few words on a page that is otherwise white, so it sees only the part with ink."""
     ink = image.convert("L").point(lambda level: level < PAPER).getbbox()
     if not ink:
@@ -70,7 +70,7 @@ def _boxes(image: "Image") -> list[Quad]:
     return [] if found is None else [Quad(tuple(complex(left + x, top + y) for x, y in box)) for box in found.tolist()]
 
 
-def _quarter_turns(image: "Image", boxes: Sequence[Quad]) -> int:
+def _quarter_turns(image: Image, boxes: Sequence[Quad]) -> int:
     """The boxes show whether the lines lie or stand, and reading the longest both ways shows where they start."""
     stands = sum(box.turned(1).aspect for box in boxes) > sum(box.aspect for box in boxes)
     longest = sorted(boxes, key=lambda box: box.turned(stands).aspect)[-PROBED_LINES:]
@@ -81,13 +81,13 @@ def _quarter_turns(image: "Image", boxes: Sequence[Quad]) -> int:
     return stands + 2 * (letters_read(stands + 2) > TURNED_MARGIN * letters_read(stands))
 
 
-def _read_line(image: "Image", box: Quad) -> ReadBox:
+def _read_line(image: Image, box: Quad) -> ReadBox:
     if box.aspect > SIDEWAYS_ASPECT:
         return _read(image, box)
     return max((_read(image, box.turned(turns)) for turns in (1, 3)), key=lambda read: read.merit)
 
 
-def _read(image: "Image", box: Quad) -> ReadBox:
+def _read(image: Image, box: Quad) -> ReadBox:
     from PIL.Image import Resampling, Transform
 
     corners = [part for n in (0, 3, 2, 1) for part in (box.corners[n].real, box.corners[n].imag)]

@@ -34,7 +34,7 @@ class Quad(NamedTuple):
     def aspect(self) -> float:
         return self.width / self.height
 
-    def turned(self, turns: int) -> "Quad":
+    def turned(self, turns: int) -> Quad:
         """The same box, for text that is turned by so many quarters clockwise."""
         return Quad(self.corners[turns:] + self.corners[:turns])
 

@@ -32,11 +32,11 @@ class TextLine:
     def middle(self) -> float:
         return (self.left + self.right) / 2
 
-    def overlaps(self, other: "TextLine") -> bool:
+    def overlaps(self, other: TextLine) -> bool:
         """Whether one is over the other, at any distance."""
         return self.left < other.right and other.left < self.right
 
-    def aligns(self, other: "TextLine") -> bool:
+    def aligns(self, other: TextLine) -> bool:
         """Whether they share a left edge, a right edge or a middle."""
         near = 0.4 * self.size
         return min(abs(self.left - other.left), abs(self.right - other.right), abs(self.middle - other.middle)) < near

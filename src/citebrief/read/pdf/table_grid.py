@@ -30,7 +30,7 @@ class Column:
         before, after, near = line.left - self.left, self.right - line.right, 0.4 * line.size
         return min(before, after) > 0 or min(abs(before), abs(after), abs(before - after)) < near
 
-    def absorb(self, other: "Column") -> None:
+    def absorb(self, other: Column) -> None:
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
         self.rows |= other.rows
 

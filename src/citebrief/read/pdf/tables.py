@@ -49,7 +49,7 @@ def tables_in(rows: Sequence[Row], rules: Sequence[Rule], join: Join, before: Pa
     if before and (inherited := _inherited(rows, before)):
         records = records_of(rows, inherited, rules)
         texts = [list(map(join, record)) for record in records]
-        repeated = len(list(takewhile(lambda row: all(map(contains, before.names, row)), texts)))
+        repeated = len(list(takewhile(lambda row: all(map(contains, before.names, row, strict=False)), texts)))
         body = repeated + (page > before.page and repeated < len(texts) and _finish_row(before, texts[repeated]))
         if not (_has_own_names(records[body:], texts[body:], before, rules) or _form(records, texts)):
             return [

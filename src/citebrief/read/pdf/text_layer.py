@@ -59,8 +59,10 @@ class TextLayer:
             return [], []
         starts, ends, objects = self._words_by_object()
         lefts, rights = self._lefts(starts), self._rights([end - 1 for end in ends])
-        gaps = [0.0, *map(sub, lefts[1:], rights)]
-        cuts = compress(count(), map(or_, map(WIDE_SPACE.__lt__, gaps), map(ne, objects, [0, *objects])))
+        gaps = [0.0, *map(sub, lefts[1:], rights, strict=False)]
+        cuts = compress(
+            count(), map(or_, map(WIDE_SPACE.__lt__, gaps), map(ne, objects, [0, *objects], strict=False), strict=False)
+        )
         text, handle, matrix, frame = self.text, self._handle, self._matrix, self.frame
         into, cos, sin, top = self._into_matrix, frame.cos, frame.sin, frame.top
         fonts: dict[int, Font] = {}
@@ -120,7 +122,9 @@ class TextLayer:
         """Where the words start and end, and what draws them. One that changes font or baseline is parted there."""
         starts, ends = map(list, zip(*self._words, strict=True))
         objects = self._objects(starts)
-        lasts = list(compress(count(), map(ne, objects, [*objects[1:], 0])))  # of the words that start in one object
+        lasts = list(
+            compress(count(), map(ne, objects, [*objects[1:], 0], strict=False))
+        )  # of the words that start in one object
         ending = self._objects([ends[n] - 1 for n in lasts])
         for n in reversed([n for n, key in zip(lasts, ending, strict=True) if key != objects[n]]):
             parts = [(key, len(list(same))) for key, same in groupby(self._objects(range(starts[n], ends[n])))]

@@ -25,7 +25,7 @@ class Cell:
     rows: int = 1
 
     @classmethod
-    def of(cls, text: str, columns: int = 1, rows: int = 1) -> "Cell":
+    def of(cls, text: str, columns: int = 1, rows: int = 1) -> Cell:
         return cls([Piece(text)] if text.strip() else [], columns, rows)
 
     @property

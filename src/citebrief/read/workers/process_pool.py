@@ -81,7 +81,7 @@ class Pool:
             pickle.dump((file, self._columns, seconds), worker.stdin)
             worker.stdin.flush()
             reading: Reading = pickle.load(worker.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             with self._lock:
                 del self._workers[threading.get_ident()]
             return _loss(file, _reap(worker), seconds, time.monotonic() - start)

@@ -23,7 +23,7 @@ class Matches(NamedTuple):
     terms: Array
     strengths: Array
 
-    def take(self, rows: Array) -> "Matches":
+    def take(self, rows: Array) -> Matches:
         return Matches(*(column[rows] for column in self))
 
 

@@ -30,7 +30,7 @@ class Body(NamedTuple):
 class Attachment(NamedTuple):
     name: str
     media_type: str
-    data: "bytes | Message"
+    data: bytes | Message
     is_inline: bool = False
 
 
