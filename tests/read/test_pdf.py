@@ -367,6 +367,32 @@ def test_values_are_as_the_page_shows_them(tmp_path, markup, text):
     assert only(tmp_path, "a.pdf", typeset(marked_up(markup))).text == text
 
 
+@pytest.mark.parametrize(
+    ("code", "glyph"), [(0xF06C, "●"), (0xF06C, "λ"), (0xF06E, "■"), (0xF06E, "ν"), (0xF071, "☐"), (0xF071, "θ")]
+)
+def test_a_code_of_symbol_or_wingdings_is_read_as_its_font_draws_it(tmp_path, code, glyph):
+    font = TTFont(f"Glyph{ord(glyph)}", WIDE_FONT)
+    font.face.name = font.fontName.encode()  # or the font that was registered first would be used
+    for table in (font.face.charToGlyph, font.face.charWidths):
+        table[code] = table[ord(glyph)]
+    registerFont(font)
+
+    def page(canvas):
+        canvas.setFont(font.fontName, 10)
+        canvas.drawString(72, 700, f"The sign {chr(code)} is printed.")
+
+    assert only(tmp_path, "a.pdf", pdf(page)).text == f"The sign {glyph} is printed."
+
+
+def test_a_line_of_code_may_be_a_semicolon(tmp_path):
+    def page(canvas):
+        canvas.setFont("Courier", 10)
+        for n, line in enumerate(["; port = 80", ";", "host = 'a'"]):
+            canvas.drawString(72, 700 - 12 * n, line)
+
+    assert only(tmp_path, "a.pdf", pdf(page)).text == "; port = 80\n;\nhost = 'a'"
+
+
 def test_text_that_a_reviewer_struck_out_is_left_out(tmp_path):
     def reviewed(canvas):
         canvas.drawString(72, 700, "Pay within sixty ten days.")

@@ -15,7 +15,8 @@ from citebrief.read.draft import Outline, Piece
 from citebrief.read.marks import TICKED, UNTICKED
 from citebrief.read.wrapping import UNSPACED, ends_sentence, hangs, joined
 
-BULLET = re.compile(r"[•◦▪▫‣●○■➢·\uf0b7\uf0a7]\s*|[*–]\s+(?=\S)|[-+]\s+(?=[^\s\d])")
+BULLETS = "•◦▪▫‣●○■➢◆❖"
+BULLET = re.compile(rf"[{BULLETS}·\uf0b7\uf0a7]\s*|[*–]\s+(?=\S)|[-+]\s+(?=[^\s\d])")
 NUMBERED = re.compile(r"(?:\(?\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,2}(?:\.\d{1,3})+(?= [A-Z])|\(?[a-z]\)|\[\d{1,3}\])\s")
 SPEAKER = re.compile(
     r"(?:\[?\d[\d:]{3,8}\]? )?(?P<name>[A-ZÀ-Þ][\w.'’-]{0,30}(?: (?:[A-ZÀ-Þ\d][\w.'’-]{0,30}|of|van|von|de)){0,4}"

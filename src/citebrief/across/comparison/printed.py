@@ -17,7 +17,7 @@ def is_printed(units: Sequence[Unit]) -> bool:
 
 
 def align_odd_bullets(alignment: Alignment) -> None:
-    """A bullet from a font of symbols is read as whichever letter the file holds for it, such as "o" or "λ"."""
+    """A bullet from a font of symbols is read as whichever letter the file holds for it, such as "o" or "q"."""
     for view in (alignment, alignment.reversed()):
         items = defaultdict(list)
         for left in view.free_old() if is_printed(view.new) else ():

@@ -9,7 +9,7 @@ import regex
 
 from citebrief.across.comparison.labels import label_lengths
 from citebrief.documents import Block, Document
-from citebrief.read.structure import with_blocks
+from citebrief.read.structure import BULLETS, with_blocks
 from citebrief.read.tables.model import row_cells
 from citebrief.text.sentences import Span, split_sentences
 
@@ -20,7 +20,6 @@ _HYPHEN = regex.compile(r"(?<=.)[-\u00ad]\s*")
 _NOTE_MARK = regex.compile(r"(?<=\p{L}{3}|\p{P}|\d{4})[⁰¹²³⁴-⁹]+")
 _LINE = regex.compile(r"\S(?:[^\n]*\S)?")
 _PLAIN_SIGNS = str.maketrans("‘’“”„–—−‐‑", '\'\'"""-----')
-_BULLETS = frozenset("•◦▪▫‣●○■➢")
 
 Words = tuple[str, ...]
 
@@ -98,7 +97,7 @@ def _labels(text: str, words: Words, length: int, notes: Container[str]) -> froz
     if not any(word[0].isalnum() for word in words[len(positions) :]):
         positions.clear()  # it labels nothing, so it is text
     if not text.isascii():
-        positions.update(n for n, word in enumerate(words) if word in _BULLETS)
+        positions.update(n for n, word in enumerate(words) if word in BULLETS)
         marks = (mark for mark in _NOTE_MARK.finditer(text) if _digits(mark[0]) in notes)
         positions.update(len(words_of(text[: mark.start()])) for mark in marks)
     return frozenset(positions)

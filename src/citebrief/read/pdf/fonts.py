@@ -17,6 +17,9 @@ SYMBOLS = re.compile(r"(?:standard)?(symbol)(?:mt|sps|,.*)?$|(opensymbol)|(w(?:i
 # Boxes, ticks and bullets in Wingdings, which in Symbol are seldom or never text.
 DINGBATS = re.compile("[\uf06f\uf0a7\uf0a8\uf0d8\uf0e8\uf0fb-\uf0fe]")
 LETTERS, PRIVATE, LETTERS_OR_PRIVATE = map(re.compile, ("[A-Za-z]", "[\uf020-\uf0ff]", "[A-Za-z\uf020-\uf0ff]"))
+# Bullets, boxes and arrows in Wingdings, which in Symbol are small Greek letters or narrow signs.
+IN_EITHER_FONT = re.compile("[\uf06c-\uf072\uf075\uf076\uf078\uf080-\uf095\uf0ab\uf0df-\uf0e1\uf0e6-\uf0f4]")
+SQUARE, ABOVE_SMALL_LETTERS = 0.78, 0.6  # the ratio of a glyph's sides, and its top in ems
 FIXED_PITCH, FORCE_BOLD = 1, 1 << 18
 
 
@@ -30,6 +33,11 @@ class Font(NamedTuple):
         if not self.symbols.endswith("symbol"):
             return symbol_fonts.shown(text, self.symbols)
         return (LETTERS if self.symbols == "opensymbol" else LETTERS_OR_PRIVATE).sub(_in_symbol, text)
+
+    def drawn(self, code: str, width: float, height: float, top: float) -> str:
+        """A code `IN_EITHER_FONT` as the picture, if this font does not name its family and its glyph is one."""
+        is_picture = top > ABOVE_SMALL_LETTERS and min(width, height) > SQUARE * max(width, height)
+        return symbol_fonts.shown(code, "wingdings") if is_picture and self.symbols in ("", "opensymbol") else code
 
 
 def without_private_codes(text: str) -> str:

@@ -18,7 +18,7 @@ from citebrief.read.pdf.tables import PageTable, tables_in
 from citebrief.read.structure import BULLET, NUMBERED, SPEAKER
 from citebrief.read.wrapping import ends_sentence, hangs
 
-ORNAMENTS = re.compile("[☛✄-✒✙-✡ ;]+")  # as which the corners of a drawn frame are read
+ORNAMENTS = re.compile("[☛✄-✒✙-✡][☛✄-✒✙-✡ ;]*")  # as which the corners of a drawn frame are read
 UNWRAPPED_EMS = 32  # a line is wrapped at this width or beyond, unless its neighbours show otherwise
 SMALL_PRINT = 0.93  # times the body's size
 LARGER = 1.12  # as a heading's type is

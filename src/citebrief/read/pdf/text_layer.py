@@ -13,7 +13,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from citebrief.read.pdf import native
-from citebrief.read.pdf.fonts import Font, font_at
+from citebrief.read.pdf.fonts import IN_EITHER_FONT, Font, font_at
 from citebrief.read.pdf.frame import Frame
 
 WORD = re.compile(r"[^\s\ufffe\x02]++[\ufffe\x02]?+|[\ufffe\x02]")  # U+FFFE and U+0002: a hyphen at a line's end
@@ -52,6 +52,7 @@ class TextLayer:
         self._words = list(map(re.Match.span, WORD.finditer(self.text)))
         self._sample = [start for start, _ in self._words[:: len(self._words) // SAMPLED_WORDS + 1]]
         self.frame = Frame(bounds, self._quarter_turns())
+        self.text = IN_EITHER_FONT.sub(lambda code: self._drawn(layer, code.start()), self.text)
 
     def runs(self) -> tuple[list[GlyphRun], list[str]]:
         """The upright runs, and the text of what stands at another angle."""
@@ -101,6 +102,15 @@ class TextLayer:
             GlyphRun(run.font.shown(text[n]), left, right, run.y, run.size, run.font, n, n + 1, text[n - 1] == " ")
             for n, left, right in zip(indices, self._lefts(indices), self._rights(indices), strict=True)
         ]
+
+    def _drawn(self, layer: pdfium.PdfTextPage, index: int) -> str:
+        native.character_matrix(self._handle, index, self._into_matrix)
+        _, _, c, d, x, y = self._matrix
+        size = abs(native.font_size(self._handle, index)) * math.hypot(c, d) or 1
+        glyph, baseline = self.frame.box(*layer.get_charbox(index)), self.frame.point(x, y)[1]
+        font = font_at(native.font_of(native.text_object(self._handle, index)))
+        width, height = glyph.right - glyph.left, glyph.bottom - glyph.top
+        return font.drawn(self.text[index], width, height, (baseline - glyph.top) / size)
 
     def _quarter_turns(self) -> int:
         """How far most of the text is turned, anticlockwise."""
