@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: demo test lint format constraints
 
 demo: $(INSTALLED)
-	$(BIN)/citebrief ask "How is a written sentence checked against its sources?" README.md docs --words 40
+	$(BIN)/citebrief ask "How is a written sentence checked against its sources?" README.md docs
 
 test: lint
 	$(BIN)/pytest -q

@@ -1,5 +1,6 @@
 """The examples in the README and the manual run as they stand."""
 
+import json
 import re
 import shlex
 import sys
@@ -69,13 +70,25 @@ def test_commands_in_examples_are_understood(page):
         assert {word for word in words if re.fullmatch(r"--?[a-z-]+", word)} <= known
 
 
+def names_in_code(markdown):
+    """The whole commands and flags in a page's listings and code spans. Prose has "table" and "map" by chance."""
+    code = " ".join(match[2] for match in re.finditer(r"(```|`)(.+?)\1", markdown, re.DOTALL))
+    return set(re.findall(r"[\w-]+", code))
+
+
+def test_a_flag_is_not_found_inside_a_longer_one_or_in_prose():
+    page = "A table of `--allow PATH`, and\n```sh\ncitebrief ask --server-model x\n```\nthe map."
+    assert names_in_code(page) == {"--allow", "PATH", "sh", "citebrief", "ask", "--server-model", "x"}
+
+
 def test_every_command_and_flag_is_in_the_manual():
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    manual = set().union(*(names_in_code(page.read_text(encoding="utf-8")) for page in pages))
     commands, missing = list(cli.commands.values()), set()
     for command in commands:
         commands += getattr(command, "commands", {}).values()
         options = [option.opts for option in command.params if isinstance(option, click.Option)]
-        missing |= {names[-1] for names in [[command.name], *options] if not any(name in manual for name in names)}
+        missing |= {names[-1] for names in [[command.name], *options] if manual.isdisjoint(names)}
     assert not missing
 
 
@@ -92,7 +105,6 @@ def test_links_lead_somewhere(page):
 def test_the_demo_answers_from_the_manual(citebrief, monkeypatch):
     monkeypatch.chdir(ROOT)
     (demo,) = re.findall(r"\$\(BIN\)/citebrief (.*)", Path("Makefile").read_text())
-    code, out, _ = citebrief(*shlex.split(demo))
-    assert code == 0 and "docs/briefs.md" in out
-    # Whole, and with no table's label in front of it as if that were a speaker.
-    assert "Each written sentence is checked word by word against its sources." in re.split(r" \[\d\]\s+", out)
+    code, out, _ = citebrief(*shlex.split(demo), "--model", "none", "--json")
+    opening = json.loads(out)["sentences"][0]
+    assert code == 0 and "entailment model" in opening["text"]

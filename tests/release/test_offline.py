@@ -19,6 +19,7 @@ from read.samples import block, pdf, picture
 
 from citebrief import Document, ask
 from citebrief.cli.main import cli
+from citebrief.neural.converted import SMALL_INSTRUCTED
 
 HOOK = """
 import os, sys
@@ -44,12 +45,16 @@ for command in json.loads(sys.argv[1]):
 MAIN = "from citebrief.cli.main import main; main()"
 QUESTION = "Why did the harbour flood?"
 FLOOD = "The harbour flooded on Monday because the old tide gate jammed during a spring tide. Nobody was hurt."
+WRITER = ["--model", SMALL_INSTRUCTED]  # loaded as the default is, and far quicker
 COMMANDS = [
     ["index", "town", "--export-vectors", "vectors.txt"],
     ["status", "town"],
-    ["ask", QUESTION, "town"],
-    ["ask", "--questions", "questions.txt", "town"],
-    ["summarize", "town"],
+    ["ask", QUESTION, "town", *WRITER],
+    ["ask", "--questions", "questions.txt", "town", *WRITER],
+    ["summarize", "town", *WRITER],
+    ["chat", "town", *WRITER],  # its question comes on stdin
+    ["table", QUESTION, "town"],
+    ["compare", "town/flood.pdf", "town/ferry.txt"],
     ["search", "walrus", "town", "--rerank"],  # only the picture has this word
     ["related", "harbour", "town"],
     ["ties", "clear", "town"],
@@ -57,7 +62,7 @@ COMMANDS = [
     ["cluster", "town"],
     ["map", "town"],
     ["route", "town", "--profiles", "profiles.txt"],
-    ["evaluate", "summaries", "set", "-s", "longest/blackbox"],
+    ["evaluate", "summaries", "set", "-s", "longest/instructed", *WRITER],
     ["evaluate", "vectors", "town/ferry.txt", "--min-count", "1", "--dimension", "8", "--eta", "1"],
     ["forget", "town"],
 ]
@@ -76,7 +81,8 @@ class Watcher:
     def start(self, *arguments):
         # Without whatever the surroundings do to keep libraries quiet.
         kept = {name: value for name, value in os.environ.items() if "OFFLINE" not in name and "TELEMETRY" not in name}
-        environment = kept | {"PYTHONPATH": str(self.folder / "hook"), "SIGHTINGS": str(self.logs[0])}
+        path = os.pathsep.join(filter(None, [str(self.folder / "hook"), os.environ.get("PYTHONPATH")]))
+        environment = kept | {"PYTHONPATH": path, "SIGHTINGS": str(self.logs[0])}
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         command = [*self.strace, sys.executable, "-c", *arguments]
         return subprocess.Popen(command, cwd=self.folder, env=environment, encoding="utf-8", **pipes)
@@ -88,7 +94,7 @@ class Watcher:
 
 @pytest.fixture
 def watcher(tmp_path):
-    ask(QUESTION, [Document("flood", FLOOD)])  # caches the models
+    ask(QUESTION, [Document("flood", FLOOD)], model=SMALL_INSTRUCTED)  # caches the models
     town = tmp_path / "town"
     town.mkdir()
     (town / "flood.pdf").write_bytes(pdf(block(*FLOOD.partition("gate "))))
@@ -121,14 +127,14 @@ def test_no_command_connects(watcher, tmp_path):
     }.items():
         (tmp_path / name).write_text(text)
     process = watcher.start(RUN_EACH, json.dumps(COMMANDS))
-    out, err = process.communicate()
+    out, err = process.communicate(f"{QUESTION}\n")
     assert watcher.sightings() == []
     assert process.returncode == 0, err
     assert "sign.png" in out and "skipped" not in err
 
 
 def test_the_server_connects_to_nothing(watcher):
-    process = watcher.start(MAIN, "serve", "town", "--port", "0", "--no-browser")
+    process = watcher.start(MAIN, "serve", "town", "--port", "0", "--no-browser", *WRITER)
     try:
         origin, _, token = process.stdout.readline().strip().partition("/?token=")
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
@@ -143,7 +149,7 @@ def test_the_server_connects_to_nothing(watcher):
 
 
 def test_the_assistants_server_connects_to_nothing(watcher):
-    process = watcher.start(MAIN, "mcp", "town")
+    process = watcher.start(MAIN, "mcp", "town", *WRITER)
 
     def send(method, **fields):
         print(json.dumps({"jsonrpc": "2.0", "method": method, **fields}), file=process.stdin, flush=True)
