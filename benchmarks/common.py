@@ -5,6 +5,7 @@ import gzip
 import json
 import platform
 import re
+import subprocess
 import time
 from pathlib import Path
 
@@ -25,6 +26,13 @@ def rows(path):
 def timed(run, *args, **options):
     start = time.perf_counter()
     return run(*args, **options), time.perf_counter() - start
+
+
+def print_to_pdf(files, folder):
+    """By LibreOffice, with a profile of its own so that an open window does not take the job."""
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", "--outdir", folder, *files]
+    subprocess.run(command, check=True, capture_output=True)
 
 
 def machine():

@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import docx
+from common import print_to_pdf
 from docx.shared import Cm
 
 Sections = list[tuple[str, list[str]]]
@@ -80,9 +81,7 @@ def main() -> None:
         folder = Path(name)
         write(old, folder / "old.docx", 3.2)
         write(new, folder / "new.docx", 3.5)
-        profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-        command = ["soffice", profile, "--headless", "--convert-to", "pdf", "old.docx", "new.docx"]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        print_to_pdf([folder / "old.docx", folder / "new.docx"], folder)
         for pair in (("old.docx", "new.docx"), ("old.pdf", "new.pdf"), ("old.docx", "new.pdf")):
             started = time.perf_counter()
             command = [sys.executable, "-m", "citebrief", "compare", *pair, "--json"]

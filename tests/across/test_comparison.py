@@ -194,6 +194,32 @@ def test_wrapped_cells_that_were_read_as_rows_hide_no_edit(rows, is_change):
     assert differ(table, parts(*rows, printed=True)) == is_change
 
 
+@pytest.mark.parametrize(
+    ("lines", "is_change"),
+    [
+        (["fan cools the 50", "belt engine", "oil drains 7", "hose"], False),
+        (["fan cools the en- 50", "belt gine", "oil drains 7", "hose"], False),
+        (["fan cools the 60", "belt engine", "oil drains 7", "hose"], True),
+        (["fan cools the 5", "belt engine 0", "oil drains 7", "hose"], True),
+        (["fan cools the 7", "belt engine", "oil drains 50", "hose"], True),
+        (["fan cools the 50", "belt engine", "oil 7 drains", "hose"], True),
+        (["fan cools the 50", "belt engine", "oil drains 7", "hose never"], True),
+        (["fan cools the 50", "belt engine", "oil drains", "hose"], True),
+    ],
+)
+def test_wrapped_cells_that_were_read_as_prose_hide_no_edit(lines, is_change):
+    table = parts(("fan belt", "cools the engine", "50"), ("oil hose", "drains", "7"))
+    page = laid_out([("paragraph", line) for line in ["Part Use Price", *lines]], printed=True)
+    assert differ(table, page) == is_change
+
+
+def test_an_edit_in_a_misread_table_cites_its_own_row_alone():
+    table = parts(("fan belt", "cools the engine", "5"), ("oil hose", "drains", "7"))
+    page = parts(("fan", "cools the", "5"), ("belt", "engine", ""), ("oil hose", "drains", "9"), printed=True)
+    (change,) = compare(table, page)
+    assert [page[0].text[start:end] for start, end in change.new_words] == ["9"]
+
+
 def test_a_word_file_equals_its_pdf_but_for_an_edit(citebrief, tmp_path):
     sections, styles, word = contract(random.Random(0)) * 3, getSampleStyleSheet(), docx.Document()
     blocks = [(text.startswith("#"), text.lstrip("# ")) for text in written(sections, 10_000).split("\n\n")]

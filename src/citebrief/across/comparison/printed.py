@@ -1,12 +1,11 @@
 """What only printing did to a text: a page marks no lists or tables, and repeats a table's head."""
 
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from citebrief.across.comparison.alignment import Alignment
-from citebrief.across.comparison.units import Unit, Words, plain_row, words_of
+from citebrief.across.comparison.units import Unit, Words, new_columns, words_of
 
 _MOST_REPEATED = 6  # units at the top of a page
 _SENTENCE_ENDS = frozenset(".!?。")
@@ -38,7 +37,8 @@ def without_repeated_heads(units: Sequence[Unit], free: Iterable[int]) -> Sequen
     if not is_printed(units):
         return units
     tops = {place.start for place in units[0].document.places}
-    unlinked, seen, kept, depth = set(free), set(), [], _MOST_REPEATED
+    unlinked, kept, depth = set(free), [], _MOST_REPEATED
+    seen: set[tuple[object, Words]] = set()
     for number, unit in enumerate(units):
         if number and not tops.isdisjoint(range(units[number - 1].end, unit.start + 1)):
             depth = 0
@@ -48,55 +48,5 @@ def without_repeated_heads(units: Sequence[Unit], free: Iterable[int]) -> Sequen
         else:
             depth = _MOST_REPEATED
             kept.append(unit)
-            seen.add((unit.section, unit.words))
+            seen.update((unit.section, words) for words in (unit.words, *map(words_of, new_columns(units, number))))
     return kept
-
-
-def align_misread_tables(alignment: Alignment) -> None:
-    """Link rows to what a page shows of them, where its wrapped cells were taken for other rows or columns."""
-    for view in (alignment, alignment.reversed()):
-        if not is_printed(view.new):
-            continue
-        gaps = {view.to_old.get(run[0] - 1, -1): run for run in _runs(view.free_new())}
-        for lefts in list(_runs(view.free_old())):
-            if (rights := gaps.get(lefts[0] - 1)) and _shape(view.old, lefts) != _shape(view.new, rights):
-                shown = [word for number in rights for word in plain_row(view.new, number)]
-                if _shows(shown, view.old, lefts):
-                    view.link(lefts, rights)
-
-
-def _runs(numbers: list[int]) -> Iterator[list[int]]:
-    for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        yield [number for _, number in group]
-
-
-def _shape(units: Sequence[Unit], numbers: list[int]) -> list[tuple[str, ...]]:
-    return [units[number].block.columns for number in numbers]
-
-
-def _shows(shown: list[str], units: Sequence[Unit], numbers: list[int]) -> bool:
-    """Whether the words are those of the rows and their head, with each column and the starts of the cells in order."""
-    if not any(units[number].block.columns for number in numbers):
-        return False
-    cells = [cell for number in numbers for cell in units[number].cells]
-    columns: dict[str, list[str]] = defaultdict(list)
-    for name, words in cells:
-        columns[name] += words
-    values, names = Counter(chain.from_iterable(columns.values())), _names(units[number] for number in numbers)
-    rest = Counter(shown) - values
-    required = names - _names(units[max(numbers[0] - 1, 0) : numbers[0]])
-    starts = [word for _, words in cells for word in words[:1]]
-    return (
-        required <= rest.keys() <= names
-        and values <= Counter(shown)
-        and all(_is_in_order(words, shown) for words in (starts, *columns.values()))
-    )
-
-
-def _names(units: Iterable[Unit]) -> set[str]:
-    return {word for unit in units for name in unit.block.columns for word in words_of(name) if word not in ";:"}
-
-
-def _is_in_order(words: Words | list[str], shown: list[str]) -> bool:
-    rest = iter(shown)
-    return all(word in rest for word in words)

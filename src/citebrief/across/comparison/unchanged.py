@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from rapidfuzz.distance import Indel, Levenshtein
 
 from citebrief.across.comparison.alignment import Alignment
-from citebrief.across.comparison.printed import align_misread_tables, align_odd_bullets, is_printed
+from citebrief.across.comparison.misread_rows import align_misread_rows
+from citebrief.across.comparison.printed import align_odd_bullets, is_printed
 from citebrief.across.comparison.units import Unit, Words, plain_row
 
 _MOST_STARTS = 50  # places that are tried for a run that begins with a common word
@@ -28,7 +29,7 @@ def align_unchanged(alignment: Alignment) -> None:
     if is_printed(old) or is_printed(new):
         _align_moved(alignment, _unwrapped)
     _align_runs(alignment, plain_row)
-    align_misread_tables(alignment)
+    align_misread_rows(alignment)
 
 
 def _grouped(numbers: Iterable[int], key: Callable[[int], Hashable]) -> dict[Hashable, deque[int]]:

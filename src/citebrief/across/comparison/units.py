@@ -20,6 +20,7 @@ _HYPHEN = regex.compile(r"(?<=.)[-\u00ad]\s*")
 _NOTE_MARK = regex.compile(r"(?<=\p{L}{3}|\p{P}|\d{4})[⁰¹²³⁴-⁹]+")
 _LINE = regex.compile(r"\S(?:[^\n]*\S)?")
 _PLAIN_SIGNS = str.maketrans("‘’“”„–—−‐‑", '\'\'"""-----')
+CELL_SIGNS = frozenset(";:")  # which a reader puts between cells
 
 Words = tuple[str, ...]
 
@@ -41,7 +42,7 @@ class Unit:
         if self.block.kind != "row":
             return [("", _without_cell_signs(self.words))]
         text = self.document.text[self.start : self.end]
-        return [(name, _without_cell_signs(words_of(text[a:b]))) for name, a, b in row_cells(text, self.block.columns)]
+        return [(name, value_words(text[a:b])) for name, a, b in row_cells(text, self.block.columns)]
 
     def spans(self) -> list[Span]:
         """Where each word stands in the document."""
@@ -58,13 +59,21 @@ def words_of(text: str) -> Words:
 
 def plain_row(units: Sequence[Unit], number: int) -> Words:
     """A table as a page shows it, for a version in which it was not recognised: the names once, then the values."""
+    return sum((words for _, words in units[number].cells), value_words(" ".join(new_columns(units, number))))
+
+
+def new_columns(units: Sequence[Unit], number: int) -> tuple[str, ...]:
+    """The names of a table's columns, at its first row."""
     columns = units[number].block.columns
-    names = () if number and units[number - 1].block.columns == columns else columns
-    return sum((words for _, words in units[number].cells), _without_cell_signs(words_of(" ".join(names))))
+    return () if number and units[number - 1].block.columns == columns else columns
+
+
+def value_words(text: str) -> Words:
+    return _without_cell_signs(words_of(text))
 
 
 def _without_cell_signs(words: Words) -> Words:
-    return tuple(word for word in words if word not in ";:")
+    return tuple(word for word in words if word not in CELL_SIGNS)
 
 
 def _units(document: Document) -> Iterator[Unit]:
