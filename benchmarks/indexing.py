@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from common import arguments, machine, timed
+from word2vec_peer import add_gensim_option, train_word2vec
 
 from citebrief import Document, Index
 from citebrief.machine import available_cores
@@ -44,20 +45,19 @@ def run_citebrief(data, most, directory):
     return timed(build_and_use)[1], peak_gigabytes()
 
 
-def run_peers(data, most):
-    from gensim.models import Word2Vec
+def run_peers(data, most, gensim_python):
     from search import Peer
 
     peer, indexing = timed(Peer, read_texts(data, most))
     memory = peak_gigabytes()
-    model, training = timed(Word2Vec, peer.terms, vector_size=300, workers=available_cores(), seed=0)
-    stem, judged = peer.stemmer.stemWord, {}
+    stems, matrix, training = train_word2vec(gensim_python, peer.terms, available_cores())
+    stem, vectors, judged = peer.stemmer.stemWord, dict(zip(stems, matrix, strict=True)), {}
     for file in sorted(data.glob("wordsim/*.tsv")):
         triples = [line.split("\t") for line in file.read_text().lower().splitlines()]
         judged[file.stem] = [
-            (first, second, float(human), float(model.wv.similarity(stem(first), stem(second))))
+            (first, second, float(human), float(vectors[stem(first)] @ vectors[stem(second)]))
             for first, second, human in triples
-            if stem(first) in model.wv and stem(second) in model.wv
+            if stem(first) in vectors and stem(second) in vectors
         ]
     return indexing, training, memory, judged
 
@@ -102,7 +102,9 @@ def print_cold_commands(scratch, texts):
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--texts", type=int, default=sys.maxsize, help="use only the first so many")
-    parser.add_argument("--no-peers", action="store_true", help="leave out bm25s and word2vec")
+    peers = parser.add_mutually_exclusive_group(required=True)
+    add_gensim_option(peers, required=False)
+    peers.add_argument("--no-peers", action="store_true", help="leave out bm25s and word2vec")
     args = parser.parse_args()
     print(machine())
     with tempfile.TemporaryDirectory() as name:
@@ -110,7 +112,7 @@ def main():
         seconds, memory = in_fresh_process(run_citebrief, args.data, args.texts, scratch / "index")
         print(f"citebrief: {seconds:.1f} s, {memory:.2f} GB at the peak", flush=True)
         if not args.no_peers:
-            indexing, training, memory, judged = in_fresh_process(run_peers, args.data, args.texts)
+            indexing, training, memory, judged = in_fresh_process(run_peers, args.data, args.texts, args.gensim_python)
             print(f"bm25s: {indexing:.1f} s, {memory:.2f} GB; citebrief is {indexing / seconds:.1f}x faster")
             print(f"with word2vec: {indexing + training:.1f} s; {(indexing + training) / seconds:.1f}x faster")
             print_similarity(Index.open(scratch / "index"), judged)

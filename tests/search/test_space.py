@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from word2vec_files import load_word2vec
 
 from citebrief import Document, Index
 from citebrief.vectors.word2vec import read_word2vec
@@ -32,11 +33,9 @@ def test_an_unknown_word_weighs_nothing(index):
 
 
 @pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.bin.gz", "v.txt.gz", "v.bin.bz2", "v.vec.xz"])
-def test_gensim_loads_the_export(index, tmp_path, name):
-    from gensim.models import KeyedVectors
-
+def test_the_export_is_in_the_format_that_its_name_says(index, tmp_path, name):
     index.export_vectors(tmp_path / name)
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary=".bin" in name)
+    loaded = load_word2vec(tmp_path / name, binary=".bin" in name)
     assert len(loaded) == 12
     np.testing.assert_allclose(loaded["batteries"], index.vector("battery"), atol=1e-5)
     np.testing.assert_allclose(read_word2vec(tmp_path / name, {"batteries"})[1][0], loaded["batteries"])

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from word2vec_files import load_word2vec
 
 from citebrief import CitebriefError
 from citebrief.vectors import Stream, corpus, laws, learn, passages, windows, write_word2vec
@@ -101,14 +102,12 @@ def test_starting_vectors_are_quasi_orthogonal_and_depend_on_the_stem_alone():
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
-def test_gensim_loads_the_export(name, tmp_path):
-    from gensim.models import KeyedVectors
-
+def test_the_export_is_in_word2vecs_format(name, tmp_path):
     matrix = starting_vectors(["a", "b", "c"], 20)
     write_word2vec(tmp_path / name, ["café", "new york", "東京"], matrix)
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary=name.endswith(".bin"))
-    assert loaded.index_to_key == ["café", "new_york", "東京"]
-    np.testing.assert_allclose(loaded.vectors, matrix, atol=1e-6)
+    loaded = load_word2vec(tmp_path / name, binary=name.endswith(".bin"))
+    assert list(loaded) == ["café", "new_york", "東京"]
+    np.testing.assert_allclose(list(loaded.values()), matrix, atol=1e-6)
 
 
 def test_an_export_that_cannot_be_written_says_so(tmp_path):
