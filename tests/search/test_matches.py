@@ -71,6 +71,14 @@ def test_a_snippet_holds_the_phrase_even_across_passages(index_of, before):
     assert marked(index.search('"and should not"', operators=True)) == ["and should not"]
 
 
+def test_a_snippet_marks_every_phrase_that_it_shows(index_of):
+    text = "Shut the tide gate, as the tide is high. A tide gate needs a hinge pin. " + FILLER * 4 + "Oil a tide gate."
+    index = index_of(a=text)
+    assert marked(index.search('"tide gate"', operators=True)) == ["tide gate", "tide gate"]
+    assert marked(index.search('"tide gate" "hinge pin"', operators=True)) == ["tide gate", "tide gate", "hinge pin"]
+    assert marked(index.matches('"tide gate"', "a")[:1]) == ["tide gate"]
+
+
 def test_a_phrase_is_placed_on_its_own_page(index_of):
     index = index_of(paged("a", "The rare zebra is a zebra. ", "A zebra eats green grass. ", "Grass is green."))
     (hit,) = index.search('zebra "green grass"', operators=True)

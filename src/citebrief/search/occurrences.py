@@ -8,13 +8,11 @@ from citebrief.search.phrases import phrase_starts
 from citebrief.search.query import Query, readings
 from citebrief.search.results import Hit
 from citebrief.search.searcher import Searcher
-from citebrief.search.snippets import hit_at, make_hit
+from citebrief.search.snippets import TokenSpan, hit_at, make_hit
 from citebrief.store.snapshot import Snapshot
 from citebrief.text.analysis import NO_OFFSET
 from citebrief.text.ragged import Array
 from citebrief.text.words import find_words
-
-TokenSpan = tuple[int, int]  # of a segment, from and up to
 
 
 def best_hits(searcher: Searcher, query: Query, ranked: Iterable[tuple[int, int, float]]) -> list[Hit]:
@@ -29,9 +27,10 @@ def best_hits(searcher: Searcher, query: Query, ranked: Iterable[tuple[int, int,
             segment, local = snapshot.segments[home], passage - snapshot.first_passages[home]
             starts = phrase_starts(snapshot, home, phrase, *segment["passage_tokens"][local : local + 2].tolist())
             starts = starts[segment["token_offsets"][starts] != NO_OFFSET]
-            found += [(start, start + len(phrase[0])) for start in starts[:1].tolist()]
+            found += [(start, start + len(phrase[0])) for start in starts.tolist()]
         if found:
-            hits.append(hit_at(snapshot, document, *max(found, key=lambda run: run[1] - run[0]), score, beside))
+            found.sort(key=lambda run: run[1] - run[0], reverse=True)
+            hits.append(hit_at(snapshot, document, found, score, beside))
         else:
             hits.append(make_hit(snapshot, document, passage, score, weights))
     return hits
@@ -41,7 +40,7 @@ def every_hit(searcher: Searcher, text: str, doc_id: str, operators: bool) -> li
     """Their scores are all 1."""
     snapshot, document = searcher.snapshot, searcher.snapshot.number_of(doc_id)
     found = _OccurrenceFinder(searcher, text, operators).occurrences(document)
-    return [hit_at(snapshot, document, first, last, 1.0, {}) for first, last in found]
+    return [hit_at(snapshot, document, [run], 1.0, {}) for run in found]
 
 
 def count_occurrences(searcher: Searcher, text: str, doc_ids: Sequence[str], operators: bool) -> list[int]:

@@ -1,6 +1,6 @@
 """The part of a passage that shows why it was found. Where each token stands is stored, so nothing is analysed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import inf
 from operator import itemgetter
 
@@ -18,6 +18,7 @@ _LEAD = 50  # of them before the first match
 _SLACK = 20  # how far a cut may move to fall between words
 
 Match = tuple[int, int, float]  # start, end, weight
+TokenSpan = tuple[int, int]  # of a segment, from and up to
 
 
 def make_hit(snapshot: Snapshot, document: int, passage: int, score: float, weights: Mapping[int, float]) -> Hit:
@@ -28,19 +29,27 @@ def make_hit(snapshot: Snapshot, document: int, passage: int, score: float, weig
     return _hit(segment, document, passage, segment.passage_text(passage), matches, score)
 
 
-def hit_at(snapshot: Snapshot, document: int, first: int, last: int, score: float, weights: Mapping[int, float]) -> Hit:
-    """A hit at a segment's tokens from `first` up to `last`, which may run on into the next passage."""
+def hit_at(
+    snapshot: Snapshot, document: int, runs: Sequence[TokenSpan], score: float, weights: Mapping[int, float]
+) -> Hit:
+    """A hit at the first run, which may go on into the next passage. The others are marked if the snippet has them."""
     home, document = snapshot.locate(document)
     segment = snapshot.segments[home]
-    passages = segment["passage_tokens"].searchsorted(np.arange(first, last), "right") - 1
+    passages = segment["passage_tokens"].searchsorted([runs[0][0], runs[0][1] - 1], "right") - 1
     origin = int(segment["passage_starts"][passages[0]])
-    starts = segment["passage_starts"][passages] - origin + segment["token_offsets"][first:last]
-    start, end = int(starts[0]), int((starts + segment["token_lengths"][first:last]).max())
+    (start, end, _), *others = (_match_of(segment, run, origin) for run in runs)
     words = _weighted_words(segment, snapshot.vocabulary.numbers[home], int(passages[0]), weights) if weights else []
     top = max(start - _LEAD, _top_of_page(segment.place_at(document, origin + start), origin))
     near = [word for word in words if top <= word[0] and word[1] <= start + WIDTH - _LEAD]
     text = "".join(map(segment.passage_text, range(passages[0], passages[-1] + 1)))
-    return _hit(segment, document, int(passages[0]), text, sorted([(start, end, inf), *near]), score)
+    return _hit(segment, document, int(passages[0]), text, sorted([(start, end, inf), *near]), score, others)
+
+
+def _match_of(segment: Segment, run: TokenSpan, origin: int) -> Match:
+    first, last = run
+    passages = segment["passage_tokens"].searchsorted(np.arange(first, last), "right") - 1
+    starts = segment["passage_starts"][passages] - origin + segment["token_offsets"][first:last]
+    return int(starts[0]), int((starts + segment["token_lengths"][first:last]).max()), inf
 
 
 def _weighted_words(segment: Segment, numbers: Array, passage: int, weights: Mapping[int, float]) -> list[Match]:
@@ -53,19 +62,28 @@ def _weighted_words(segment: Segment, numbers: Array, passage: int, weights: Map
     ]
 
 
-def _hit(segment: Segment, document: int, passage: int, text: str, matches: list[Match], score: float) -> Hit:
+def _hit(
+    segment: Segment,
+    document: int,
+    passage: int,
+    text: str,
+    matches: list[Match],
+    score: float,
+    others: Sequence[Match] = (),
+) -> Hit:
     """It is placed by its heaviest match, and its snippet starts on that page if the matches do."""
     origin = int(segment["passage_starts"][passage])
     anchor = max(matches, key=itemgetter(2))[0] if matches else len(text) - len(text.lstrip())
     place = segment.place_at(document, origin + anchor)
     top = _top_of_page(place, origin)
     start, end = _window(text, matches, top if matches and matches[0][0] >= top else 0)
+    shown = [match for match in others if start <= match[0] and match[1] <= end]
     return Hit(
         doc_id=segment.strings("ids")[document],
         score=score,
         page=place.page if place else None,
         snippet=text[start:end],
-        matches=_merged(matches, start, end),
+        matches=_merged(sorted(matches + shown), start, end),
         start=origin + start,
         end=origin + end,
         title=segment.strings("titles")[document],
