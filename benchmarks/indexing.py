@@ -76,9 +76,9 @@ def print_similarity(index, judged):
     print(f"word similarity against word2vec: {mean(ours) / mean(theirs):.2f}x")
 
 
-def command_seconds(*words):
+def command_seconds(*words, typed=""):
     command = [sys.executable, "-c", "from citebrief.cli.main import main; main()", *map(str, words)]
-    return timed(subprocess.run, command, check=True, capture_output=True)[1]
+    return timed(subprocess.run, command, input=typed.encode(), check=True, capture_output=True)[1]
 
 
 def save_files(folder, texts):
