@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from itertools import pairwise
 
-from citebrief.brief.evidence.antecedents import needs_antecedent
+from citebrief.brief.evidence.antecedents import needs_antecedent, without_connective
 from citebrief.evaluate.case import Case, sentences_of
 
 
@@ -67,7 +67,7 @@ def words_of(text: str) -> list[str]:
 def depends_on_context(sentence: str) -> bool:
     """Whether it opens with a connective, or points back. Rules stand in for the paper's coreference model."""
     sentence = sentence[:1].upper() + sentence[1:]  # some sets are in lower case
-    return needs_antecedent(sentence)
+    return without_connective(sentence) != sentence or needs_antecedent(sentence)
 
 
 def edit_distance(words: Sequence[str], other: Sequence[str]) -> int:
