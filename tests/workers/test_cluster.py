@@ -18,6 +18,7 @@ from citebrief import CitebriefError, Document, Index, workers
 from citebrief.evaluate.summaries import evaluate_summaries
 from citebrief.evaluate.systems import Setup
 from citebrief.evaluate.topics import Topic, TopicSet
+from citebrief.neural.converted import SMALL_INSTRUCTED
 from citebrief.read import discover, read_files
 from citebrief.store import batches
 from citebrief.store.arrays import MappedArrays
@@ -89,7 +90,7 @@ def test_the_index_is_the_same_byte_for_byte(folder, tmp_path, address, monkeypa
     assert_same(local, Index.build(tmp_path / "spread", folder, scheduler=address))
 
 
-@pytest.mark.parametrize("victim", ["_Reader", "_counter"])
+@pytest.mark.parametrize("victim", ["_RemoteReader", "_counter"])
 def test_a_killed_worker_changes_nothing(folder, tmp_path, client, address, monkeypatch, victim):
     local = Index.build(tmp_path / "local", folder)
     real, killed = workers.DaskCluster.map, []
@@ -178,8 +179,11 @@ def test_evaluation_gives_the_same_rows_and_journal(tmp_path, address):
     topics = TopicSet("town", tuple(Topic(q, q, documents, (fact,), 15) for q, fact in FACTS.items()), documents)
     journals = [tmp_path / "local.jsonl", tmp_path / "spread.jsonl"]
     local, spread = (
-        evaluate_summaries(topics, ["ces", "citebrief"], {"echo": FACTS}, Setup(journal=journal, scheduler=scheduler))
-        for journal, scheduler in zip(journals, [None, address], strict=True)
+        evaluate_summaries(topics, ["ces", "citebrief"], {"echo": FACTS}, setup)
+        for setup in (
+            Setup(SMALL_INSTRUCTED, journal=journals[0]),
+            Setup(SMALL_INSTRUCTED, journal=journals[1], scheduler=address),
+        )
     )
     assert local == spread
     assert journals[0].read_text() == journals[1].read_text() != ""
