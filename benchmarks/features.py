@@ -28,7 +28,8 @@ from citebrief.brief.writers import load_writer
 WAYS = LIBRARY, COMMAND, HTTP = "Library", "Command", "HTTP"
 # One invented review holds the answers, so that no time is that of a refusal.
 REVIEW = (
-    "The Harbour Light is a film about a lighthouse keeper. The Harbour Light was directed by Ines Marlowe. "
+    "The Harbour Light is a film with a slow plot about a lighthouse keeper. "
+    "The Harbour Light was directed by Ines Marlowe. "
     "The premiere of The Harbour Light was delayed by a year, as the studio later admitted to the press, because a "
     "fire in the cutting room destroyed the last two reels and the storm had to be shot again."
 )
