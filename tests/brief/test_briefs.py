@@ -51,7 +51,7 @@ def test_other_subjects_and_near_misses_are_refused(question, extractive):
 
 def test_a_fact_about_one_name_is_not_taken_from_a_document_about_another():
     brief = ask("When was the Severn bridge built?", [*LIBRARY, Document("eels", "Eels swim up the Severn in spring.")])
-    assert "1982" not in brief.text
+    assert not brief.answered
 
 
 SPANISH = Document(

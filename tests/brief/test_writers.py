@@ -5,6 +5,7 @@ import re
 import pytest
 
 from citebrief import CitebriefError
+from citebrief.brief import BriefOptions
 from citebrief.brief.verify.entailment import Verifier
 from citebrief.brief.writers import Excerpt, Writer, Written, instructed, load_writer, write_answer, write_overview
 from citebrief.neural.converted import SMALL_INSTRUCTED, SUMMARIZER
@@ -130,4 +131,4 @@ def test_a_folder_that_is_no_writer_is_refused(tmp_path):
     with pytest.raises(CitebriefError, match=r"type 't5'.*'llama'.*'bart'"):
         load_writer(str(tmp_path))
     with pytest.raises(CitebriefError, match="must be that server's URL"):
-        load_writer(str(tmp_path), server_model="llama3")
+        BriefOptions(model=str(tmp_path), server_model="llama3")

@@ -14,7 +14,7 @@ from citebrief.evaluate.relevance import RelevanceModels
 from citebrief.evaluate.summaries import evaluate_summaries
 from citebrief.evaluate.systems import Setup, fill_budget
 from citebrief.evaluate.topics import Topic, TopicSet
-from citebrief.evaluate.wording import Sources, Wording, edit_distance
+from citebrief.evaluate.wording import Sources, WordingCounts, edit_distance
 from citebrief.neural.converted import SMALL_INSTRUCTED
 from citebrief.neural.summarizer import centred
 from citebrief.vectors import write_word2vec
@@ -172,7 +172,7 @@ def test_cross_entropy_search_finds_what_trying_every_summary_finds():
 
 def test_abstractiveness_and_dependence_on_context():
     summary = "Gulls nest on the old pier. However, lorries pay a toll. They cross free."
-    assert Sources(Case(TOPIC)).wording(summary) == Wording(
+    assert Sources(Case(TOPIC)).wording(summary) == WordingCounts(
         14, new_words=2, sentences=3, copied=1, edits=2, dependent=2
     )
     assert edit_distance("kitten", "sitting") == 3

@@ -11,6 +11,7 @@ from citebrief.neural.converted import ENTAILMENT, SMALL_INSTRUCTED, best_kernel
 from citebrief.neural.llama_shape import LlamaShape
 from citebrief.neural.nli import EntailmentModel, load_entailment_model
 from citebrief.neural.runtime import HIDDEN, Kernel
+from citebrief.neural.sentence_reranker import load_sentence_reranker
 from citebrief.progress import silent
 
 REFERENCE = json.loads(Path(__file__).with_name("transformers_reference.json").read_text(encoding="utf-8"))
@@ -72,6 +73,12 @@ def test_the_entailment_model_in_eight_bits():
     for case in REFERENCE["inferences"]:
         expected = {label: np.exp(log) for label, log in case["logs"].items()}
         assert load_entailment_model().infer(*case["pair"])._asdict() == pytest.approx(expected, abs=0.03)
+
+
+def test_the_second_reranker_in_eight_bits():
+    for case in REFERENCE["rankings"]:
+        question, text = case["pair"]
+        assert load_sentence_reranker().score(question, [text])[0] == pytest.approx(case["logit"], abs=0.25)
 
 
 def test_a_pair_too_long_to_read_whole_is_never_entailed():

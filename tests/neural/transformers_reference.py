@@ -53,11 +53,21 @@ def replies(name):
         yield {"message": parts, "tokens": tokens, "reply": tokenizer.decode(tokens[known:])} | unsteered
 
 
+def classified(name, pairs):
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = AutoModelForSequenceClassification.from_pretrained(name, dtype="float32")
+    return [(pair, model(**tokenizer(*pair, return_tensors="pt")).logits[0], model.config.id2label) for pair in pairs]
+
+
 def inferences(name):
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModelForSequenceClassification.from_pretrained(name)
-    for pair in PAIRS:
-        shares = model(**tokenizer(*pair, return_tensors="pt")).logits[0].log_softmax(-1).tolist()
-        yield {"pair": pair, "logs": {model.config.id2label[n]: round(share, 4) for n, share in enumerate(shares)}}
+    for pair, logits, labels in classified(name, PAIRS):
+        shares = logits.log_softmax(-1).tolist()
+        yield {"pair": pair, "logs": {labels[n]: round(share, 4) for n, share in enumerate(shares)}}
+
+
+def rankings(name):
+    for pair, logits, _ in classified(name, [("Who had to leave home?", text) for text in (FLOOD, CUP.strip())]):
+        yield {"pair": pair, "logit": round(logits.item(), 4)}
 
 
 def rotations():
@@ -73,7 +83,8 @@ if __name__ == "__main__":
             "earlier": EARLIER,
             "max_tokens": TOKENS,
             "replies": list(replies("HuggingFaceTB/SmolLM2-135M-Instruct")),
-            "inferences": list(inferences("cross-encoder/nli-deberta-v3-small")),
+            "inferences": list(inferences("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")),
+            "rankings": list(rankings("mixedbread-ai/mxbai-rerank-xsmall-v1")),
             "rotations": list(rotations()),
         }
     lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in reference.items())

@@ -15,6 +15,7 @@ REMEMBERED = 4  # questions
 _PRONOUN = re.compile(
     r"\b(?:he|she|it|they|him|her|them|his|its|their|(?:this|that|these|those)(?: ones?)?(?=\W*$| \w+\W*$))\b", re.I
 )
+_ASKING = re.compile(r"^(?:what|who) \w+ (?=\w)", re.I)  # "what happened", "what law": the point, not the subject
 _CONTINUES = re.compile(r"^(?:(?:and|also|but|so|ok|okay)\b,? *)*(?:(?:what|how) about\b *)?", re.I)
 
 
@@ -63,7 +64,7 @@ def _topic(question: Question, searcher: Searcher) -> str:
     query = searcher.parse(question.subject, subjects=True)
     weights = dict(zip(searcher.snapshot.vocabulary.terms(query.terms), query.passage_weights.tolist(), strict=True))
     weights = {term[3:]: weight for term, weight in weights.items()}
-    words = re.findall(r"[\w'’-]+", question.subject)
+    words = re.findall(r"[\w'’-]+", _ASKING.sub("", question.subject))
     stems = dict(zip(words, terms(words, searcher.query_language(question.text)), strict=True))
     runs = [list(run)[-3:] for is_content, run in groupby(words, lambda word: bool(stems[word])) if is_content]
     # Of "the side effects of orlistat", the last. A word that the collection lacks stays the subject.

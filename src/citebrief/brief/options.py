@@ -23,6 +23,10 @@ class BriefOptions:
         check_device(self.device)
         if self.words is not None and (not isinstance(self.words, int) or self.words < 1):
             raise CitebriefError(f"The length of a brief must be at least 1 word, not {self.words!r}.")
+        if self.server_model and "://" not in (self.model or ""):
+            raise CitebriefError(
+                "--server-model names a model on your own server, so --model must be that server's URL."
+            )
 
     @property
     def writes(self) -> bool:

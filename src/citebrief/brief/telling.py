@@ -18,7 +18,7 @@ CLEAR_SUPPORT = 1.0  # log odds. Below it, a fluent answer could mislead where a
 class Teller:
     def __init__(self, options: BriefOptions, progress: Progress) -> None:
         self.options, self.progress = options, progress
-        if options.writes and (options.model or options.server_model):
+        if options.writes and options.model:
             self._writer()  # a wrong name is an error, whatever the question
 
     def tell(self, plan: Plan, before: Sequence[Quote], parts_left: int) -> Iterator[Quote | str]:

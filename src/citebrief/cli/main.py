@@ -52,7 +52,7 @@ ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 def cli() -> None:
     """Cited answers from a folder of documents.
 
-    Every command takes the folder. Its index is made on first use, and brought up to date before each answer.
+    A command takes the folder. Its index is made on first use, and brought up to date before each answer.
     """
 
 

@@ -36,7 +36,8 @@ NARROWEST, WIDEST_NAME = 20, 28  # characters
 def table(asked: Sequence[str], questions: Path | None, xlsx: Path | None, markdown: bool, **flags: Any) -> None:
     """Put the same questions to each document, and cite every cell.
 
-    An argument that ends in a question mark is a question, and any other is a PATH.
+    An argument that ends in a question mark is a question, and any other is a PATH. Cells are quoted, unless
+    --model names a writer.
     """
     from citebrief.across import table_files as files
     from citebrief.across.table import TableStream

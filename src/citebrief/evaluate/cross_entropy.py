@@ -21,7 +21,7 @@ SMOOTHING = 0.7
 
 
 @dataclass(frozen=True)
-class Candidate:
+class PoolSentence:
     text: str
     stems: list[str]
     position: int  # in its document
@@ -48,19 +48,19 @@ def extract(case: Case, budget: int) -> list[str]:
     return [candidates[n].text for n in np.flatnonzero(best)]
 
 
-def _candidates(case: Case, budget: int) -> list[Candidate]:
+def _candidates(case: Case, budget: int) -> list[PoolSentence]:
     """The distinct sentences that fit and are nearest to the query, in their documents' order."""
-    distinct: dict[str, Candidate] = {}
+    distinct: dict[str, PoolSentence] = {}
     for text in case.by_relevance():
         for position, (sentence, stems) in enumerate(zip(text.sentences, text.stems, strict=True)):
             if stems and len(sentence.split()) <= budget:
-                distinct.setdefault(sentence, Candidate(sentence, stems, position))
+                distinct.setdefault(sentence, PoolSentence(sentence, stems, position))
     found, query = list(distinct.values()), case.tfidf(case.query)
     nearest = np.argsort([-cosine(query, case.tfidf(candidate.stems)) for candidate in found], kind="stable")
     return [found[n] for n in sorted(nearest[:CANDIDATES])]
 
 
-def _measures(case: Case, candidates: Sequence[Candidate], lengths: NDArray[np.int_]) -> list[Measure]:
+def _measures(case: Case, candidates: Sequence[PoolSentence], lengths: NDArray[np.int_]) -> list[Measure]:
     everything = Counter(pair for text in case.texts for stems in text.stems for pair in _bigrams(stems))
     query = Counter(case.query)
     matches = np.array([[candidate.stems.count(stem) for stem in query] for candidate in candidates])

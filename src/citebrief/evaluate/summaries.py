@@ -13,7 +13,7 @@ from citebrief.evaluate.rouge import METRICS, WORD, Score, rouge
 from citebrief.evaluate.systems import Runner, Setup, System
 from citebrief.evaluate.topics import Topic, TopicSet
 from citebrief.evaluate.uncertainty import interval, paired_p
-from citebrief.evaluate.wording import Sources, Wording, depends_on_context
+from citebrief.evaluate.wording import Sources, WordingCounts, depends_on_context
 from citebrief.progress import Progress, silent
 from citebrief.workers import connected
 
@@ -21,13 +21,13 @@ Predictions = Mapping[str, Mapping[str, str]]  # by system, then by topic
 
 
 @dataclass(frozen=True)
-class Row:
+class Scored:
     """One system's summary of one topic."""
 
     topic: str
     summary: str
     rouge: dict[str, Score]
-    wording: Wording
+    wording: WordingCounts
     over_budget: bool
 
 
@@ -42,7 +42,7 @@ class Estimate:
 @dataclass(frozen=True)
 class Results:
     name: str
-    rows: dict[str, list[Row]]  # by system, in the order of the topics
+    rows: dict[str, list[Scored]]  # by system, in the order of the topics
     dependent_sources: float  # percent of the documents' sentences that depend on their context
 
     def estimates(self, system: str, measure: str = "f1", baseline: str | None = None) -> dict[str, Estimate]:
@@ -56,8 +56,8 @@ class Results:
             found[metric] = Estimate(fmean(own), *interval(own), p)
         return found
 
-    def wording(self, system: str) -> Wording:
-        return sum((row.wording for row in self.rows[system]), Wording())
+    def wording(self, system: str) -> WordingCounts:
+        return sum((row.wording for row in self.rows[system]), WordingCounts())
 
 
 def evaluate_summaries(
@@ -71,7 +71,7 @@ def evaluate_summaries(
     setup, predictions = setup or Setup(), predictions or {}
     parsed = {name: System.named(name, setup) for name in systems}
     _check(topics, systems, predictions)
-    rows: dict[str, list[Row]] = {name: [] for name in [*parsed, *predictions]}
+    rows: dict[str, list[Scored]] = {name: [] for name in [*parsed, *predictions]}
     dependent: dict[str, bool] = {}
     journal = Journal(setup.journal)
     prepare = partial(_Scorer, topics, parsed, predictions, setup)
@@ -93,7 +93,7 @@ def evaluate_summaries(
 
 @dataclass(frozen=True)
 class _Scored:
-    rows: dict[str, Row]  # by system
+    rows: dict[str, Scored]  # by system
     dependent: dict[str, bool]  # for each sentence of the documents
     written: dict[str, str]  # what a journal in memory gained
 
@@ -125,7 +125,7 @@ class _Scorer:
             # On one line, as predictions mostly are: more lines would raise ROUGE-L.
             summary = text if name in self._predictions else " ".join(text.split())
             over_budget = 0 < topic.words < wording.words
-            rows[name] = Row(topic.id, summary, _score(summary, topic, self._topics), wording, over_budget)
+            rows[name] = Scored(topic.id, summary, _score(summary, topic, self._topics), wording, over_budget)
         dependent = {sentence: self._depends(sentence) for text in case.texts for sentence in text.sentences}
         return _Scored(rows, dependent, self._journal.take_unsaved())
 

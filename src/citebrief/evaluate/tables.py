@@ -6,7 +6,7 @@ from typing import Any
 from citebrief.evaluate.markdown import table
 from citebrief.evaluate.rouge import METRICS, Score
 from citebrief.evaluate.summaries import Estimate, Results
-from citebrief.evaluate.wording import Wording
+from citebrief.evaluate.wording import WordingCounts
 from citebrief.strings import printable
 
 MEASURES = [field.name for field in fields(Score)]
@@ -55,7 +55,7 @@ def as_json(results: Results, baseline: str) -> dict[str, Any]:
 def topic_rows(results: Results) -> tuple[list[str], list[list[object]]]:
     """A header, and one row for each system and topic."""
     scores = [f"rouge_{metric.lower()}_{measure}" for metric in METRICS for measure in MEASURES]
-    header = ["system", "topic", *scores, *(field.name for field in fields(Wording)), "summary"]
+    header = ["system", "topic", *scores, *(field.name for field in fields(WordingCounts)), "summary"]
     return header, [
         [
             *(name, row.topic),

@@ -10,7 +10,7 @@ from citebrief.evaluate.case import Case, sentences_of
 
 
 @dataclass(frozen=True)
-class Wording:
+class WordingCounts:
     """Counts for one summary, or for many together."""
 
     words: int = 0
@@ -20,8 +20,8 @@ class Wording:
     edits: int = 0  # in words, from each sentence to the nearest sentence of a source
     dependent: int = 0  # sentences that need the one before them
 
-    def __add__(self, other: Wording) -> Wording:
-        return Wording(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+    def __add__(self, other: WordingCounts) -> WordingCounts:
+        return WordingCounts(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
 
 
 class Sources:
@@ -33,11 +33,11 @@ class Sources:
         self._running = "\n".join(f" {' '.join(word for words in d for word in words)} " for d in documents)
         self._words = set(self._running.split())
 
-    def wording(self, summary: str) -> Wording:
-        total = Wording(words=len(summary.split()))
+    def wording(self, summary: str) -> WordingCounts:
+        total = WordingCounts(words=len(summary.split()))
         for sentence in sentences_of(summary):
             if words := words_of(sentence):
-                total += Wording(
+                total += WordingCounts(
                     new_words=sum(word not in self._words for word in words),
                     sentences=1,
                     copied=int(f" {' '.join(words)} " in self._running),

@@ -25,7 +25,7 @@ ModelType = Literal["bart", "bert", "deberta-v2", "llama"]
 LLAMA_TYPES = ("llama", "mistral", "qwen2")
 INSTRUCTED = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 SMALL_INSTRUCTED = "HuggingFaceTB/SmolLM2-135M-Instruct"  # too weak to write with: the tests use it
-ENTAILMENT = "cross-encoder/nli-deberta-v3-small"
+ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 SUMMARIZER = "facebook/bart-large-cnn"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 SENTENCE_RERANKER = "mixedbread-ai/mxbai-rerank-xsmall-v1"
@@ -33,7 +33,7 @@ REVISIONS = {
     SENTENCE_RERANKER: "b5c6e9da73abc3711f593f705371cdbe9e0fe422",
     INSTRUCTED: "31b70e2e869a7173562077fd711b654946d38674",
     SMALL_INSTRUCTED: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-    ENTAILMENT: "fa2804872c3b4bd748f38c0185cc85775361e735",
+    ENTAILMENT: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     SUMMARIZER: "37f520fa929c961707657b28798b30c003dd100b",
     RERANKER: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 }

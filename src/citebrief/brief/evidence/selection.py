@@ -16,12 +16,12 @@ from citebrief.brief.evidence.versions import Succession, age_of, are_versions, 
 from citebrief.brief.evidence.wholes import whole
 from citebrief.brief.question import Question
 
-NEAR, NEAR_ELSEWHERE, NEAR_RIVAL = 1.5, 0.5, 2.5  # how far below the best a sentence may score, and still be told
+NEAR, NEAR_ELSEWHERE, NEAR_DISPUTE = 1.5, 0.5, 2.5  # how far below the best a sentence may score, and still be told
 NEAR_SUPPLEMENT = 3.0
 ENOUGH_WORDS = 60
 FEW_WORDS = 25
 MOST_REPEATED = 0.7  # share of a sentence's terms that the brief has used already
-MOST_RIVALS = 2
+MOST_DISPUTES = 2
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def select(scores: Mapping[SourceSentence, float], ranker: Ranker, library: Libr
     groups += _qualification(groups, question.wants_steps)
     if succession.current is best:
         groups += _what_is_lacking(scores, groups, question)
-    disputes = [] if succession.current is not best else _rivals(scores, groups)
+    disputes = [] if succession.current is not best else _contradictions(scores, groups)
     older = _older(succession)
     notes = (f"A newer version, {succession.silent.id}, does not say this.",) if succession.silent else ()
     is_plain = succession.current is best and not disputes and all(quote.kind == "prose" for quote in answer)
@@ -134,16 +134,16 @@ def _what_is_lacking(
     return [group for group in others if supplies(group) and count_words(group) <= ENOUGH_WORDS][:1]
 
 
-def _rivals(scores: Mapping[SourceSentence, float], groups: Sequence[Sequence[Quote]]) -> list[list[Quote]]:
+def _contradictions(scores: Mapping[SourceSentence, float], groups: Sequence[Sequence[Quote]]) -> list[list[Quote]]:
     """Sentences from other documents that dispute the best, and each other."""
     best, *others = scores
     sides, said = [best], [source for group in groups for quote in group for source in quote.sources]
     for other in others:
-        is_near = scores[other] >= scores[best] - NEAR_RIVAL and other.is_prose and other not in said
+        is_near = scores[other] >= scores[best] - NEAR_DISPUTE and other.is_prose and other not in said
         is_elsewhere = is_near and all(
             other.source is not s.source and not are_versions(other.document, s.document) for s in sides
         )
-        if is_elsewhere and len(sides) <= MOST_RIVALS and all(disagree(other, side) for side in sides):
+        if is_elsewhere and len(sides) <= MOST_DISPUTES and all(disagree(other, side) for side in sides):
             sides.append(other)
     return [whole(side) for side in sides[1:]]
 

@@ -1,5 +1,6 @@
 """The verifier: finds the fewest source sentences that entail a written one, or rejects it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,7 +13,8 @@ from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
 from citebrief.neural.nli import EntailmentModel
 
-ENTAILED = 0.98  # below it, the model passes a question's frame around the source's words
+ENTAILED = 0.95  # below it, the model passes a question's frame around the source's words
+CERTAIN = 0.995  # what is asked of a sentence that strays from its source's words
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 LONGEST_SOURCE = 60  # words. In a longer sentence, the model does not keep one clause apart from another
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
@@ -20,6 +22,7 @@ MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the
 MOST_BORROWED = 1  # words that the question has, and the evidence has not
 MOST_NEW, MOST_NEW_SHARE = 2, 0.3  # words that neither has: so many, or in a long sentence such a share
 ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
+DEFINITION = re.compile(r".(?:\w+ ?){1,4}[\"”]")  # '"Fees" means'
 Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
 
 
@@ -38,7 +41,8 @@ class Verifier:
                 break  # that clause is the source's own, and may hold the answer
             for chosen in self.supports(sentence, context, sources, asked):
                 premise = premise_of(context, [sources[n] for n in chosen])
-                if self.model.infer(premise, sentence.text).entailment < ENTAILED:
+                least = CERTAIN if strays(sentence, Wording(premise), asked) else ENTAILED
+                if self.model.infer(premise, sentence.text).entailment < least:
                     continue
                 if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
                     return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
@@ -59,11 +63,9 @@ class Verifier:
                 and has_their_names(sentence.text, evidence.text)
                 and has_their_numbers(sentence, evidence)
                 and not moves_a_number(sentence, cited, asked)
-                and not repeats_a_word(sentence, evidence, asked)
                 and not any(crosses_a_contrast(sentence, source) for source in cited)
                 and keeps_qualifiers(sentence, cited)
                 and not is_glued(sentence, evidence, asked)
-                and not is_embellished(sentence, evidence.content | asked.content)
             ):
                 found.append(chosen)
         return found[:MOST_TRIES]
@@ -74,7 +76,9 @@ def can_support(source: str) -> bool:
 
 
 def premise_of(context: str, cited: Sequence[Wording]) -> str:
-    heading = [f"{context.rstrip('.')}."] if context else []
+    """A heading says what its text is about, but not what someone who is quoted there speaks of."""
+    is_speech = any(source.text.startswith(('"', "“")) and not DEFINITION.match(source.text) for source in cited)
+    heading = [f"{context.rstrip('.')}."] if context and not is_speech else []
     return " ".join([*heading, *(source.text for source in cited)])
 
 
@@ -95,8 +99,12 @@ def covers(sentence: Wording, context: Wording, sources: Sequence[Wording]) -> I
                 yield chosen
 
 
+def strays(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
+    return repeats_a_word(sentence, evidence, asked) or is_embellished(sentence, evidence.content | asked.content)
+
+
 def is_embellished(sentence: Wording, known: set[str]) -> bool:
-    """The model passes a plausible addition, and a writer's additions mostly come last."""
+    """The model leans to a plausible addition, and a writer's additions mostly come last."""
     figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
     new = unlike(sentence.content - figures, known)
     most = max(MOST_NEW, MOST_NEW_SHARE * len(sentence.content))
@@ -112,4 +120,9 @@ def is_glued(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
     """Whether the sentence takes its subject or its purpose from the question, and not from the evidence."""
     borrowed = unlike(sentence.content & asked.content, evidence.content)
     lead_in = Wording(sentence.text.partition(",")[0] if LEAD_IN.match(sentence.text) else "")
-    return len(borrowed) > MOST_BORROWED or bool(borrowed & {*lead_in.content, sentence.content_after(-1)})
+    if len(borrowed) > MOST_BORROWED or borrowed & {*lead_in.content, sentence.content_after(-1)}:
+        return True
+    # The words of "To play films on a phone" may all be there, in "a phone can play films", and not be its purpose.
+    purpose = [stem for stem in lead_in.stems if stem in lead_in.content & asked.content]
+    remaining = iter(stem[:ROOT_LETTERS] for stem in evidence.stems)
+    return sentence.words[0] == "to" and not all(stem[:ROOT_LETTERS] in remaining for stem in purpose)

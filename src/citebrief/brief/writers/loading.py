@@ -28,8 +28,6 @@ def load_writer(
     if is_url(name):
         drafter = ServerDrafter(name, server_model)
         destination = drafter.address
-    elif server_model:
-        raise CitebriefError("--server-model names a model on your own server, so --model must be that server's URL.")
     elif writer_type(name, best_kernel(device)) == "bart":
         drafter = RsaDrafter(load_summarizer(name, progress, device))
     else:
