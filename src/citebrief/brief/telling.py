@@ -12,7 +12,7 @@ from citebrief.brief.rewriting import WRITING, can_be_written, with_written_open
 from citebrief.brief.writers import Writer, load_writer
 from citebrief.progress import Progress
 
-CLEAR_SUPPORT = 1.0  # log odds. Below it, a fluent answer could mislead where a quote would not
+CLEAR_SUPPORT = 0.5  # log odds. Below it, a fluent answer could mislead where a quote would not
 
 
 class Teller:

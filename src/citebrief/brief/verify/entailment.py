@@ -22,6 +22,7 @@ MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the
 MOST_BORROWED = 1  # words that the question has, and the evidence has not
 MOST_NEW, MOST_NEW_SHARE = 2, 0.3  # words that neither has: so many, or in a long sentence such a share
 ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
+ASIDE = re.compile(r"\([^()]*\)")
 DEFINITION = re.compile(r".(?:\w+ ?){1,4}[\"”]")  # '"Fees" means'
 Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
 
@@ -72,7 +73,7 @@ class Verifier:
 
 
 def can_support(source: str) -> bool:
-    return len(source.split()) <= LONGEST_SOURCE and not is_command(source)
+    return len(ASIDE.sub("", source).split()) <= LONGEST_SOURCE and not is_command(source)
 
 
 def premise_of(context: str, cited: Sequence[Wording]) -> str:
