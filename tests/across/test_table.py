@@ -85,7 +85,7 @@ def test_every_output_holds_the_cells_and_text_stays_text(citebrief, leases, tmp
     assert [cell.data_type for row in sheet for cell in row if str(cell.value).startswith("=SUM")] == ["s", "s"]
     rows = {row[0]: row for row in csv.reader(io.StringIO(citebrief(*command, "--csv").out))}
     assert rows["leases/odd.txt"][1].startswith("'=SUM") and "1. Rent" in rows["leases/tilbury.md"][2]
-    assert "(A1) \\| the" in citebrief(*command, "--markdown").out
+    assert "\\| the yearly rent is 5 pounds" in citebrief(*command, "--markdown").out
     assert json.loads(citebrief(*command, "--json").out)["questions"] == [RENT, CARS]
 
 

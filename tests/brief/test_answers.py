@@ -154,3 +154,9 @@ def test_words_about_the_request_are_not_its_subject(asked, subject, words):
 )
 def test_the_parts_of_a_question(parts):
     assert split_question(" ".join(parts)) == parts
+
+
+def test_a_follow_up_takes_the_subject_and_not_the_verb_of_what_was_asked():
+    documents = [Document("minutes", "The dredger was sold because its licence had expired. The quay is new.")]
+    brief = api.ask("Why was it sold?", documents, model="none", earlier=["What happened to the dredger?"])
+    assert texts(brief)[0] == "The dredger was sold because its licence had expired."

@@ -29,7 +29,12 @@ def test_minutes_tell_each_subject_with_its_outcome_and_no_dropped_proposal(inde
 
 def test_a_question_about_the_outcome_gets_the_last_decision(index_of):
     brief = index_of(meeting=MEETING).ask("What was decided about the floor of the hall?", model="none")
-    assert "linoleum" in brief.sentences[0].text
+    assert [sentence.text for sentence in brief.sentences][:2] == [
+        "Raj: Sorry, the grant that was to pay for the timber has just been refused.",
+        "Nell (chair): Then we drop the oak boards and lay linoleum.",
+    ]
+    assert "go with oak" not in brief.text
+    assert not index_of(meeting=MEETING).ask("What was decided about the car park?", model="none").answered
 
 
 def test_a_thread_is_told_with_its_senders(tmp_path):

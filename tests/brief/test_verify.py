@@ -219,3 +219,16 @@ def test_the_questions_purpose_is_not_glued_to_a_passage_on_something_else():
 )
 def test_an_order_in_a_document_is_no_evidence(order):
     assert verify("The Harwick ferry is free for everyone.", FERRY, order) is None
+
+
+def test_a_purpose_is_not_pieced_together_from_the_questions_words():
+    source = "For mobile devices, see Your Mobile Playing films on a USB drive Connect a USB drive to the port."
+    written = "To play films on your mobile, connect a USB drive to the port."
+    assert verify(written, source, question="How can I play films on my mobile?") is None
+
+
+def test_a_heading_is_not_the_subject_of_what_someone_says_under_it():
+    said = "Pared to one inch, and worn only on the head."
+    written = "The helmet is worn only on the head."
+    assert verify(written, said, context="The helmet") == (written, (0,))
+    assert verify(written, f'"{said}"', context="The helmet") is None

@@ -143,12 +143,13 @@ def test_look_alikes_reach_a_folder_that_is_wholly_foreign(index_of):
     assert "another language (es)" in index.ask("Who feeds the giraffe?", extractive=True).notes[-1]
 
 
-def test_a_chinese_question_draws_on_english_too(tmp_path):
+def test_a_chinese_question_is_answered_in_chinese_and_a_length_draws_on_english_too(tmp_path):
     texts = {"en": "The rebels began the attack on the village at dawn.", "zh": "叛军昨天袭击了北方的村庄。"}
     ties = [ATTACK, {"en": "rebels", "zh": "叛军"}, {"en": "village", "zh": "村庄"}]
     index = Index.build(tmp_path / "index", [Document(*pair) for pair in texts.items()], ties)
-    brief = index.ask("叛军什么时候袭击村庄？", extractive=True)
-    assert {sentence.language for sentence in brief.sentences} == {"en", "zh"}
+    for words, languages in ((None, ["zh"]), (100, ["zh", "en"])):
+        brief = index.ask("叛军什么时候袭击村庄？", words, extractive=True)
+        assert [sentence.language for sentence in brief.sentences] == languages
 
 
 def test_a_sentence_is_marked_with_its_own_language_and_not_its_neighbours(index_of):

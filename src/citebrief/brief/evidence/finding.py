@@ -62,7 +62,7 @@ class Finder:
             support = refusal.support(some, list(scores), ranker, reach)
             if support > finding.support:
                 finding = replace(finding, scores=scores, support=support)
-            is_enough = refusal.is_enough(support, question, missing, some[0].is_judged)
+            is_enough = refusal.is_enough(support, question, missing, some[0])
             if is_enough and not refusal.lacks_its_subject(question, missing, self.searcher):
                 return self._rescored(replace(finding, is_answered=True))
         return finding

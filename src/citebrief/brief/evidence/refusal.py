@@ -93,11 +93,15 @@ def support(ranked: Sequence[Ranked], sentences: Sequence[SourceSentence], ranke
     return BIAS + sum(WEIGHTS[name] * value for name, value in signals.items())
 
 
-def is_enough(support: float, question: Question, missing: Sequence[re.Match[str]], is_judged: bool) -> bool:
+def is_enough(support: float, question: Question, missing: Sequence[re.Match[str]], best: Ranked) -> bool:
     """No one passage need answer a broad question, so what counts more is that the documents have its words."""
-    if not (question.is_broad and is_judged):
-        return support >= LEAST_SUPPORT + WORDS_FOR_AN_OVERVIEW * question.is_broad
-    doubt = (WEIGHTS["short question"] + MISSING_WORD * len(missing)) / max(len(question.terms), 1)
+    if not question.terms:
+        return False
+    # A meeting names its subject in one place, and decides it in another.
+    is_broad = question.is_broad or (question.wants_outcome and best.retrieved.sentences[-1].block.kind == "turn")
+    if not (is_broad and best.is_judged):
+        return support >= LEAST_SUPPORT + WORDS_FOR_AN_OVERVIEW * is_broad
+    doubt = (WEIGHTS["short question"] + MISSING_WORD * len(missing)) / len(question.terms)
     return support >= LEAST_SUPPORT or support - doubt >= FOR_AN_OVERVIEW
 
 

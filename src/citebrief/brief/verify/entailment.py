@@ -13,7 +13,7 @@ from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
 from citebrief.neural.nli import EntailmentModel
 
-ENTAILED = 0.95  # below it, the model passes a question's frame around the source's words
+ENTAILED = 0.98  # below it, the model passes a guess at a pronoun, or a new join of the same words
 CERTAIN = 0.995  # what is asked of a sentence that strays from its source's words
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 LONGEST_SOURCE = 60  # words. In a longer sentence, the model does not keep one clause apart from another
@@ -73,7 +73,11 @@ class Verifier:
 
 
 def can_support(source: str) -> bool:
-    return len(ASIDE.sub("", source).split()) <= LONGEST_SOURCE and not is_command(source)
+    return len(without_asides(source).split()) <= LONGEST_SOURCE and not is_command(source)
+
+
+def without_asides(source: str) -> str:
+    return ASIDE.sub("", source)
 
 
 def premise_of(context: str, cited: Sequence[Wording]) -> str:

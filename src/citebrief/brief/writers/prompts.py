@@ -45,20 +45,25 @@ ANSWERING = conversation(
     ),
 )
 RESTATING = conversation(
-    "Rewrite the source's last sentence as one short, plain sentence that names its subject. Keep its facts, names, "
-    "figures and conditions, and leave out its asides. Add nothing that you know.",
+    "Paraphrase the source's last sentence as one short, plain sentence that names its subject. Build the sentence "
+    "differently, and do not copy it. Keep its names, figures and conditions, leave out its asides, and add nothing.",
     (
         "Source: Harwick Ferry\nAfter years of debate, it was on 4 May that sailings finally began, with two boats.",
-        "The Harwick Ferry began sailings with two boats on 4 May.",
+        "The Harwick Ferry started with two boats on 4 May.",
     ),
     (
-        "Source: Orlin Bakery\nVarga left Hungary as a child. In 1962, as is well known, she founded the shop in a "
-        "disused chapel (since rebuilt).",
-        "Varga founded Orlin Bakery in a disused chapel in 1962.",
+        "Source: Orlin Bakery\nVarga left Hungary as a child. Varga, who had trained in Vienna, is the founder of the "
+        "shop, which she opened in a disused chapel in 1962.",
+        "Orlin Bakery was founded in 1962 by Varga, in a disused chapel.",
     ),
     (
         "Source: Leaf rust\nWet springs and dense planting may also bring on the disease, as growers have long known.",
-        "Leaf rust may be brought on by wet springs and dense planting.",
+        "Leaf rust may be caused by wet springs and dense planting.",
+    ),
+    (
+        "Source: Tern Bridge\nThe bridge (Welsh: Pont Tern) is a steel crossing of the Alder estuary, and is "
+        "considered to be the oldest of its kind in Wales.",
+        "Tern Bridge, which crosses the Alder estuary, is considered Wales's oldest steel bridge of its kind.",
     ),
     (
         "Source: Alder lease. Rent\n4.1 Unless the Landlord agrees otherwise, the Tenant shall make payment of the "

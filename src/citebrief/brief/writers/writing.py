@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
-from citebrief.brief.verify.entailment import Verifier, can_support
+from citebrief.brief.verify.entailment import Verifier, can_support, without_asides
 from citebrief.brief.verify.form import is_command
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import OPENING
@@ -19,6 +19,7 @@ READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
 CONTEXT_WORDS, QUESTION_WORDS = 30, 80
 PLAIN_WORDS = 14  # a source of no more gains nothing from being restated
 MOST_LOST = 1.5  # of the cross-encoder's logit, from a source to its restatement
+LEAST_KEPT = 0.4  # of its words, or what was left out may be the answer
 LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that is not prose
 
 
@@ -54,6 +55,9 @@ def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[
     drafted = sentences_of(writer.drafter.answer(None, source))[:1]
     found = next(verified(writer, drafted, source, places[near], ""), None)
     if not found or places[best] not in found.sources:
+        return None
+    said = Wording(without_asides(shown.sentences[best])).content
+    if len(said & Wording(found.text).content) < LEAST_KEPT * len(said):
         return None
     (score,) = writer.reranker.score(question, [f"{shown.context}. {found.text}"])
     return found if score >= scores[best] - MOST_LOST else None
