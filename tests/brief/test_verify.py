@@ -189,7 +189,7 @@ def test_yes_or_no_stays_only_where_it_answers_the_question(question, word, is_k
     if is_kept:
         assert found == (f"{word}, the {rest}", (0,))
     else:
-        assert found in (None, (f"The {rest}", (0,)))
+        assert found == (f"The {rest}", (0,))
 
 
 def test_a_denial_in_the_source_bears_out_no():

@@ -50,7 +50,7 @@ def test_code_is_neither_where_there_is_prose(tmp_path):
     assert not [word for word in found if word.startswith("xq")]
 
 
-def test_neighbours_share_their_subject_and_differ_in_the_rest(index_of):
+def test_neighbours_are_told_apart_by_their_own_words(index_of):
     kinds = [["smoke", "smokers", "radon", "tar"], ["surgery", "nurse", "scalpel", "ward"]]
     texts = [
         f"Melanoma and the {words[n % 4]}, melanoma and the {words[(n + 1) % 4]} or the {words[(n + 2) % 4]}, x{n}."
@@ -60,5 +60,5 @@ def test_neighbours_share_their_subject_and_differ_in_the_rest(index_of):
     index = index_of(*tickets(12), *(Document(f"m{n}", text) for n, text in enumerate(texts)))
     labels = [set(t.label.lower().split(", ")) for t in index.cluster(5) if t.doc_ids[0].startswith("m")]
     assert len(labels) == 2
-    assert labels[0] & labels[1] <= {"melanoma"}
+    assert all(sum(bool(label & set(words)) for label in labels) == 1 for words in kinds)
     assert not any({"smoke", "smokers"} <= label for label in labels)
