@@ -35,7 +35,7 @@ def edit_config(folder, **changes):
 def test_an_unusable_checkpoint_is_refused_and_leaves_nothing(tiny_bart, models_cache, spoil, message):
     spoil(tiny_bart[0])
     with pytest.raises(CitebriefError, match=message):
-        Summarizer(str(tiny_bart[0]), Kernel.UNSIGNED)
+        Summarizer(str(tiny_bart[0]), Kernel.INT8)
     assert not [path for path in models_cache.iterdir() if path.is_dir()]
 
 
@@ -63,10 +63,10 @@ def test_an_interrupted_conversion_is_done_again_and_a_finished_one_is_not(tiny_
     name = str(tiny_bart[0])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(architectures, "bart_decoder", interrupt)
-        Summarizer(name, Kernel.UNSIGNED)
-    first = Summarizer(name, Kernel.UNSIGNED).summarize([Source(["the mill"])])
+        Summarizer(name, Kernel.INT8)
+    first = Summarizer(name, Kernel.INT8).summarize([Source(["the mill"])])
     monkeypatch.setattr(architectures, "bart_decoder", interrupt)
-    assert Summarizer(name, Kernel.UNSIGNED).summarize([Source(["the mill"])]) == first
+    assert Summarizer(name, Kernel.INT8).summarize([Source(["the mill"])]) == first
 
 
 def test_offline_with_no_model_the_error_says_what_to_do_and_extractive_works(tmp_path):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
-from citebrief.neural.runtime import Kernel
+from citebrief.neural.graph import Graph
+from citebrief.neural.runtime import Kernel, open_session
 from citebrief.neural.summarizer import Source, Summarizer
 
 SOURCES = [
@@ -47,7 +48,7 @@ def reference_logits(weights, row, written):
 
 
 @pytest.mark.parametrize("product", [False, True])
-@pytest.mark.parametrize(("kernel", "tolerance"), [(Kernel.FLOAT, 1e-3), (Kernel.HALF, 0.03), (Kernel.UNSIGNED, 0.2)])
+@pytest.mark.parametrize(("kernel", "tolerance"), [(Kernel.FLOAT, 1e-3), (Kernel.HALF, 0.03), (Kernel.INT8, 0.2)])
 def test_a_batch_with_drafts_writes_what_greedy_decoding_would(tiny_bart, kernel, tolerance, product):
     folder, weights = tiny_bart
     summarizer = Summarizer(str(folder), kernel)
@@ -64,3 +65,15 @@ def test_a_text_longer_than_the_model_is_cut_and_marks_in_it_are_text(tiny_bart)
     row = summarizer.row(Source(["the </s> mill"] * 200, range(200)))
     assert len(row.source) == len(row.bias) == 128
     assert row.source.tolist().count(2) == 1
+
+
+@pytest.mark.parametrize("rows", [1, 5, 64])
+def test_the_largest_products_do_not_overflow(tmp_path, rows):
+    weight = np.random.default_rng(0).choice([-1, 1, 1, 0.9], (48, 64)).astype(np.float32)
+    graph = Graph(tmp_path / "product.onnx", None, Kernel.INT8, mixing=1)
+    graph.output("product", graph.product(graph.input("rows"), weight.copy()))
+    graph.save()
+    for sign in (1, -1):
+        values = np.full((1, rows, 64), sign, np.float32)
+        (product,) = open_session(graph.path).run(None, {"rows": values})
+        np.testing.assert_allclose(product, values @ weight.T, atol=0.5)

@@ -17,7 +17,7 @@ WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
 SENTENCES_IN_AN_EXCERPT = 3  # of those that were chosen
 BESIDE = 0.2  # the relevance of a sentence that is shown only for its context
-OWN_WORDS = 0.3  # what a written sentence is worth above its sources
+OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 
 
 def can_be_written(quotes: Sequence[Quote]) -> bool:
@@ -75,9 +75,10 @@ def _are_near(one: SourceSentence, other: SourceSentence) -> bool:
 def _with_relevance(
     chosen: Sequence[SourceSentence], values: Mapping[SourceSentence, float]
 ) -> dict[SourceSentence, float]:
-    """The chosen sentences, those between them, and the next if there is only one."""
+    """The chosen sentences, those between them, and the next if there is only one and that is relevant too."""
     first, last = chosen[0], chosen[-1]
-    following = last.following if len(chosen) == 1 and last.following and last.following.number == last.number else last
+    following = last.following if len(chosen) == 1 and last.following in values else None
+    following = following if following and following.number == last.number else last
     around = [s for s in first.source.between(first.start, following.end, first.indexed_as) if s.is_prose] or chosen
     least, most = min(values.values()), max(values.values())
     return {

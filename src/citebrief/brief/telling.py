@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from citebrief.brief.evidence.overview import fill
 from citebrief.brief.evidence.quotes import Quote, count_words
+from citebrief.brief.evidence.selection import Selection
 from citebrief.brief.notes import cut_note
 from citebrief.brief.options import BriefOptions
 from citebrief.brief.plans import Plan
@@ -27,8 +28,9 @@ class Teller:
         room = (plan.budget - count_words(before)) // parts_left
         selection = plan.selection.without(said)
         is_clear = plan.finding.support >= CLEAR_SUPPORT and plan.finding.ranker.matcher.language == "en"
-        if self.options.writes and selection.is_plain and is_clear and can_be_written(selection.answer):
-            selection = with_written_opening(self._writer(), plan.finding, selection, room)
+        is_overview = bool(plan.values) and plan.finding.question.is_broad  # it has no one answer to open with
+        if self.options.writes and selection.is_plain and is_clear and not is_overview:
+            selection = self._written(plan, selection, room)
         told = list(_fitting(selection.answer, room))
         yield from told
         yield from selection.notes
@@ -40,6 +42,11 @@ class Teller:
                 yield from group
         if plan.values and not (lost and told):
             yield from self._filling(plan, [*before, *told], count_words(before) + room)
+
+    def _written(self, plan: Plan, selection: Selection, room: int) -> Selection:
+        if not can_be_written(selection.answer):
+            return selection
+        return with_written_opening(self._writer(), plan.finding, selection, room)
 
     def _filling(self, plan: Plan, opening: Sequence[Quote], budget: int) -> list[Quote]:
         """Written and quoted sentences compete."""

@@ -11,15 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citebrief.neural.converted import Converted
-from citebrief.neural.runtime import Floats, Kernel, Tokens, open_session
+from citebrief.neural.runtime import Floats, Tokens, open_session
 
 CACHED_TOKENS = 8192  # 4 kB each
 
 
 class Bart:
-    def __init__(self, model: Converted, kernel: Kernel, device: str) -> None:
+    def __init__(self, model: Converted, device: str) -> None:
         config = model.config()
-        self.kernel = kernel
         self.embeddings = model.array("embeddings")
         with ThreadPoolExecutor() as pool:  # a session packs its weights on one core
             paths = [model.folder / f"{name}.onnx" for name in ("encoder", "memory", "decoder", "head")]
@@ -70,4 +69,4 @@ class Bart:
 
     def draft_length(self, rows: int) -> int:
         """One row waits on memory, so its guesses are nearly free. Many rows wait on arithmetic."""
-        return max(6, (12 if self.kernel is Kernel.SIGNED else 10) - rows)
+        return max(6, 12 - rows)

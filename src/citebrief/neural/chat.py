@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from threading import Lock
 
 import numpy as np
@@ -47,13 +48,17 @@ class Chat:
         earlier: Sequence[Message],
         messages: Sequence[Sequence[Part]],
         max_tokens: int,
-        is_complete: Callable[[str], bool] = lambda text: False,
+        is_complete: Callable[[str, int], bool] = lambda text, place: False,
     ) -> list[str]:
-        """The greedy reply to each message, had it followed the `earlier` ones."""
+        """The greedy reply to each message, had it followed the `earlier` ones. `place` is a message's number."""
         instruction = self.instruction(earlier)
         rows = [self.row(instruction, message, max_tokens) for message in messages]
-        for row in rows:
-            row.is_complete = lambda written: is_complete(self.tokenizer.decode(written))
+
+        def has_ended(place: int, written: Sequence[int]) -> bool:
+            return is_complete(self.tokenizer.decode(written), place)
+
+        for place, row in enumerate(rows):
+            row.is_complete = partial(has_ended, place)
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]
@@ -64,7 +69,7 @@ class Chat:
             if key not in self.instructions:
                 before, after = self.template.around(earlier)
                 # The last token could merge with the message's first.
-                tokens = self.tokenizer.encode(before, add_special_tokens=False).ids[:-2]
+                tokens = self.tokenizer.encode(before, add_special_tokens=False).ids[:-1]
                 self.instructions[key] = Instruction(tokens, self.model.recall(tokens), before, after)
             return self.instructions[key]
 

@@ -7,7 +7,7 @@ import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ from tokenizers import Tokenizer
 
 from citebrief.errors import CitebriefError
 from citebrief.machine import cache_directory
-from citebrief.neural.runtime import Kernel, check_device, open_session
+from citebrief.neural.runtime import Kernel, check_device
 from citebrief.progress import Progress
 
 GRAPH_VERSION = 2
@@ -83,21 +83,9 @@ def checked_type(name: str, config: dict[str, Any], wanted: tuple[ModelType, ...
     return accepted[found]
 
 
-@cache
 def best_kernel(device: str = "cpu") -> Kernel:
-    """On a CPU the signed kernel is the faster wherever it is exact, so try it."""
     check_device(device)
-    if device == "cuda":
-        return Kernel.HALF
-
-    def write(folder: Path) -> None:
-        from citebrief.neural.graph import write_probe
-
-        write_probe(folder / "probe.onnx")
-
-    probe = open_session(cached_folder("probe", write) / "probe.onnx")
-    (product,) = probe.run(None, {"rows": np.full((8, 64), 255, np.uint8)})
-    return Kernel.SIGNED if (product == 64 * 255 * 127).all() else Kernel.UNSIGNED
+    return Kernel.HALF if device == "cuda" else Kernel.INT8
 
 
 def cached_folder(name: str, write: Callable[[Path], None]) -> Path:

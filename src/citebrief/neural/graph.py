@@ -90,11 +90,7 @@ class Graph:
             turn = rotation(weight.shape[1], self.mixing)
             levels, scales = quantize((weight.reshape(-1, len(turn)) @ turn).reshape(weight.shape))
             rows, row_scales = self.quantize_rows(value, turn, weight.shape[1])
-            if self.kernel is Kernel.SIGNED:
-                result = self.op("MatMulIntegerToFloat", rows, levels.T, STEP, scales, MIDDLE)
-            else:
-                shifted = levels.T.view(np.uint8) ^ MIDDLE
-                result = self.op("MatMulIntegerToFloat", rows, shifted, STEP, scales, MIDDLE, MIDDLE)
+            result = self.op("MatMulIntegerToFloat", rows, levels.T, STEP, scales, MIDDLE)
             result = self.op("Mul", result, row_scales)
         return result if bias is None else self.op("Add", result, bias)
 
@@ -117,7 +113,9 @@ class Graph:
         return self.norm(self.linear(hidden, contract), value, norm)
 
     def save(self) -> None:
-        write_model(helper.make_graph(self.nodes, self.path.stem, self.inputs, self.outputs, self.constants), self.path)
+        graph = helper.make_graph(self.nodes, self.path.stem, self.inputs, self.outputs, self.constants)
+        opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
+        self.path.write_bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
 
 
 def rotation(width: int, mixing: int) -> NDArray[np.float32]:
@@ -135,25 +133,13 @@ def rotation(width: int, mixing: int) -> NDArray[np.float32]:
 
 
 def quantize(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """Levels from -127 to 127, and a scale for each output channel. Overwrites `weight`."""
-    scales = np.maximum(np.maximum(weight.max(axis=1), -weight.min(axis=1)), np.float32(1e-12)) / np.float32(127)
+    """Levels from -127 to 127, and a scale for each output channel. Overwrites `weight`.
+
+    A CPU without dot-product instructions adds each two neighbouring products in 16 bits. That cannot overflow if
+    the two levels add up to at most 128, which costs half a bit.
+    """
+    pairs = weight[:, :-1:2] + weight[:, 1::2]
+    largest = np.max([bound for some in (weight, pairs) for bound in (some.max(axis=1), -some.min(axis=1))], axis=0)
+    scales = np.maximum(largest, np.float32(1e-12)) / np.float32(127)
     weight /= scales[:, None]
     return np.rint(weight, out=weight).astype(np.int8), scales
-
-
-def write_probe(path: Path) -> None:
-    """A product that comes out wrong where the CPU's signed 8-bit instructions overflow."""
-    node = helper.make_node("MatMulInteger", ["rows", "weights"], ["product"])
-    graph = helper.make_graph(
-        [node],
-        "probe",
-        [helper.make_tensor_value_info("rows", TensorProto.UINT8, None)],
-        [helper.make_tensor_value_info("product", TensorProto.INT32, None)],
-        [numpy_helper.from_array(np.full((64, 64), 127, np.int8), "weights")],
-    )
-    write_model(graph, path)
-
-
-def write_model(graph: Any, path: Path) -> None:
-    opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-    path.write_bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())

@@ -29,6 +29,11 @@ class KeysAndValues:
     def __len__(self) -> int:
         return int(self.keys[0].shape[-1])
 
+    def widened(self, shape: LlamaShape, more: int) -> KeysAndValues:
+        wider = KeysAndValues.blank(shape, len(self) + more)
+        wider.put(0, self, 0, len(self))
+        return wider
+
     def put(self, slot: int, other: KeysAndValues, start: int, count: int) -> None:
         own, theirs = slice(slot, slot + count), slice(start, start + count)
         for keys, values, new_keys, new_values in zip(self.keys, self.values, other.keys, other.values, strict=True):

@@ -11,18 +11,20 @@ from citebrief.neural.llama import KeysAndValues, Llama
 from citebrief.neural.rows import Row
 from citebrief.neural.runtime import HIDDEN
 
-DRAFT_TOKENS = 8  # among all rows. A short step waits on memory, so a few guesses are nearly free
+DRAFT_TOKENS = 8  # for a row alone. A short step waits on memory, so a few guesses are nearly free
+BATCH_DRAFT_TOKENS = 3  # for each row, however many there are
+ROOM = 24  # slots for each row to write in, before the cache must grow
 
 
 class Lane:
     """A row's slots in the cache that all rows share: those of its prompt, and those of what it has written."""
 
-    def __init__(self, row: Row, prompt: slice, first_slot: int) -> None:
-        self.row, self.prompt, self.first_slot, self.kept = row, prompt, first_slot, 0
+    def __init__(self, row: Row, prompt: slice) -> None:
+        self.row, self.prompt, self.slots = row, prompt, list[int]()
         self.fed = [int(row.source[-1])]  # the last token, and then the draft
 
     def positions(self) -> NDArray[np.int64]:
-        return len(self.row.source) - 1 + self.kept + np.arange(len(self.fed))
+        return len(self.row.source) - 1 + len(self.slots) + np.arange(len(self.fed))
 
 
 def decode(model: Llama, instruction: KeysAndValues, rows: Sequence[Row], ends: Collection[int]) -> None:
@@ -30,14 +32,24 @@ def decode(model: Llama, instruction: KeysAndValues, rows: Sequence[Row], ends: 
     # A prompt is read without steering, so equal ones are read once. Its last token chooses the first output: that
     # one is steered, and is left to the first step.
     prompts = {row.source.tobytes(): row.source[:-1] for row in rows}
-    edges = np.cumsum([0, *map(len, prompts.values()), *(row.max_tokens for row in rows)]).tolist()
-    past = KeysAndValues.blank(model.shape, edges[-1])
-    slots = {key: slice(*span) for key, span in zip(prompts, pairwise(edges), strict=False)}
+    edges = np.cumsum([0, *map(len, prompts.values())]).tolist()
+    past = KeysAndValues.blank(model.shape, edges[-1] + ROOM * len(rows))
+    slots = {key: slice(*span) for key, span in zip(prompts, pairwise(edges), strict=True)}
     for key, prompt in prompts.items():
         past.put(slots[key].start, model.read(prompt, instruction), 0, len(prompt))
-    lanes = [Lane(row, slots[row.source.tobytes()], edges[len(prompts) + n]) for n, row in enumerate(rows)]
+    lanes = [Lane(row, slots[row.source.tobytes()]) for row in rows]
     while lanes:
+        if len(free_slots(past, lanes)) < sum(len(lane.fed) for lane in lanes):
+            past = past.widened(model.shape, ROOM * len(lanes))
         lanes = step(model, instruction, past, lanes, ends)
+
+
+def free_slots(past: KeysAndValues, lanes: Sequence[Lane]) -> list[int]:
+    """Every step reads every slot, so those of a finished row are used again."""
+    is_free = np.ones(len(past), bool)
+    for lane in lanes:
+        is_free[lane.prompt] = is_free[lane.slots] = False
+    return list(np.flatnonzero(is_free).tolist())
 
 
 def step(
@@ -50,19 +62,20 @@ def step(
         own = slice(start, start + len(lane.fed))
         # Relevance-sensitive attention: what is written pays each source token more or less attention.
         mask[own, lane.prompt] = lane.row.bias[:-1]
-        mask[own, lane.first_slot : lane.first_slot + lane.kept] = 0
+        mask[own, lane.slots] = 0
         mask[own, len(past) :][:, own] = np.triu(np.full((len(lane.fed),) * 2, HIDDEN), 1)
     tokens = np.concatenate([lane.fed for lane in lanes])
     positions = np.concatenate([lane.positions() for lane in lanes])
     logits, new = model.step(tokens, positions, instruction, past, mask, np.arange(len(tokens)))
-    choices, going = logits.argmax(axis=-1).tolist(), []
+    choices, going, free = logits.argmax(axis=-1).tolist(), [], iter(free_slots(past, lanes))
     for lane, start in zip(lanes, starts, strict=False):
         row = lane.row
         agreed = row.accept(choices[start : start + len(lane.fed)], lane.fed[1:], ends)
         if agreed is not None:
-            past.put(lane.first_slot + lane.kept, new, start, agreed + 1)
-            lane.kept += agreed + 1
-            most = min(max(1, DRAFT_TOKENS // len(lanes)), row.max_tokens - len(row.written) - 1)
+            for token in range(start, start + agreed + 1):
+                lane.slots.append(next(free))
+                past.put(lane.slots[-1], new, token, 1)
+            most = min(max(BATCH_DRAFT_TOKENS, DRAFT_TOKENS // len(lanes)), row.max_tokens - len(row.written) - 1)
             is_copying = row.written[-1] in row.source
             lane.fed = row.written[-1:] + (draft(row.source, row.written, np.exp(row.bias), most) if is_copying else [])
             going.append(lane)

@@ -23,8 +23,7 @@ PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 class Kernel(StrEnum):
     """How a graph multiplies by its weights."""
 
-    SIGNED = "signed"  # 8 bits, for CPUs with dot-product instructions (VNNI, Arm)
-    UNSIGNED = "unsigned"  # 8 bits, for the rest: their signed instructions overflow
+    INT8 = "int8"  # 8 bits, for a CPU
     HALF = "half"  # 16-bit floats, for a GPU
     FLOAT = "float"  # full precision, the reference for the others
 

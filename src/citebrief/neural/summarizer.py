@@ -39,7 +39,7 @@ def centred(scores: ArrayLike) -> NDArray[np.float32]:
 class Summarizer:
     def __init__(self, name: str, kernel: Kernel, progress: Progress = silent, device: str = "cpu") -> None:
         model = converted(name, "bart", kernel, progress)
-        self.model = Bart(model, kernel, device)
+        self.model = Bart(model, device)
         self.tokenizer = model.tokenizer()
 
     def summarize(self, sources: Sequence[Source], product: bool = False, max_tokens: int = 142) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from citebrief.brief.verify.form import DANGLING
 from citebrief.brief.writers.excerpts import Excerpt
 from citebrief.brief.writers.prompts import (
     ANSWER_TOKENS,
@@ -29,12 +30,13 @@ class InstructedDrafter:
 
     def answer(self, question: str | None, excerpt: Excerpt) -> str:
         asked = message(excerpt, biases(excerpt.relevance), question)
-        return self.chat.reply(ANSWERING if question else RESTATING, [asked], ANSWER_TOKENS, is_beyond(1))[0]
+        return self.chat.reply(ANSWERING if question else RESTATING, [asked], ANSWER_TOKENS, is_beyond([1]))[0]
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """The model never sees the question, so it cannot borrow its words. Only the attention knows of it."""
         messages = [message(excerpt, biases(excerpt.relevance)) for excerpt in excerpts]
-        return self.chat.reply(SUMMARIZING, messages, SUMMARY_TOKENS, is_beyond(SUMMARY_SENTENCES))
+        most = [min(SUMMARY_SENTENCES, len(excerpt.sentences)) for excerpt in excerpts]
+        return self.chat.reply(SUMMARIZING, messages, SUMMARY_TOKENS, is_beyond(most))
 
 
 def biases(relevance: Sequence[float]) -> list[float]:
@@ -43,5 +45,12 @@ def biases(relevance: Sequence[float]) -> list[float]:
     return list(MOST_RELEVANT * np.ptp(shares) + (IRRELEVANT - MOST_RELEVANT) * (shares.max() - shares))
 
 
-def is_beyond(sentences: int) -> Callable[[str], bool]:
-    return lambda text: "\n" in text.lstrip() or (". " in text and len(split_sentences(text)) > sentences)
+def is_beyond(sentences: Sequence[int]) -> Callable[[str, int], bool]:
+    """Whether a reply has begun a sentence too many, or a further one that the verifier is sure to reject."""
+
+    def has_ended(text: str, n: int) -> bool:
+        starts = [start for start, _ in split_sentences(text)[1:]] if ". " in text else []
+        is_futile = any(DANGLING.match(text, start, text.rfind(" ")) for start in starts)
+        return "\n" in text.lstrip() or len(starts) >= sentences[n] or is_futile
+
+    return has_ended

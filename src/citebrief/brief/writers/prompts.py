@@ -72,11 +72,16 @@ RESTATING = conversation(
     ),
 )
 SUMMARIZING = conversation(
-    "Summarize the source in two short sentences. Use only its facts, and keep its names, figures and terms.",
+    "Summarize the source in one or two short sentences, each built anew and each naming its subject. Do not copy. "
+    "Use only its facts, and keep its names, figures, terms and conditions.",
+    (
+        "Source: Tern Bridge\nDampers can reduce the sway of a long deck, especially if they are fitted near its ends.",
+        "A long deck's sway can be reduced by dampers, especially if they are fitted near its ends.",
+    ),
     (
         "Source: Leaf rust\nGrowers have long known the disease. Wet springs and dense planting may bring it on, as "
         "many have found. It was in 2019 that the worst outbreak came, and it destroyed 40% of the crop.",
-        "Wet springs and dense planting may bring on leaf rust. The worst outbreak destroyed 40% of the crop in 2019.",
+        "Leaf rust may follow wet springs and dense planting. The worst outbreak destroyed 40% of the crop in 2019.",
     ),
 )
 
@@ -84,4 +89,5 @@ SUMMARIZING = conversation(
 def message(excerpt: Excerpt, biases: Sequence[float], question: str | None = None) -> list[Part]:
     spaced = [f"{' ' if n else ''}{sentence}" for n, sentence in enumerate(excerpt.sentences)]
     asked = [(f"\nQuestion: {question}", 0.0)] if question else []
-    return [(f"Source: {excerpt.context}\n", 0.0), *zip(spaced, biases, strict=True), *asked]
+    heading = f"Source: {excerpt.context}\n" if excerpt.context or question else ""
+    return [(heading, 0.0), *zip(spaced, biases, strict=True), *asked]

@@ -14,7 +14,7 @@ from citebrief.neural.reranker import Reranker
 from citebrief.strings import printable
 from citebrief.text.sentences import split_sentences
 
-BATCH = 4  # excerpts. A step's time goes on reading the weights, so four cost about twice as much as one
+BATCH = 12  # excerpts. Every step reads all the weights, however few tokens it has
 READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
 CONTEXT_WORDS, QUESTION_WORDS = 30, 80
 PLAIN_WORDS = 14  # a source of no more gains nothing from being restated
