@@ -232,3 +232,11 @@ def test_a_heading_is_not_the_subject_of_what_someone_says_under_it():
     written = "The helmet is worn only on the head."
     assert verify(written, said, context="The helmet") == (written, (0,))
     assert verify(written, f'"{said}"', context="The helmet") is None
+
+
+def test_a_summary_may_keep_its_sources_pronoun_and_an_answer_may_not():
+    source, written = "She sold the ferry in March, after years of losses.", "She sold the ferry in March."
+    verifier = Verifier(load_entailment_model())
+    assert verifier.verify(written, "", [source], in_place=True) == (written, (0,))
+    assert verifier.verify(written.replace("She", "They"), "", [source], in_place=True) is None
+    assert verifier.verify(written, "", [source]) is None

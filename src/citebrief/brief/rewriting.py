@@ -4,25 +4,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import mean
 
+from citebrief.brief.evidence.antecedents import needs_antecedent
 from citebrief.brief.evidence.finding import Finding
 from citebrief.brief.evidence.overview import Candidate
 from citebrief.brief.evidence.quotes import Quote
 from citebrief.brief.evidence.selection import Selection
 from citebrief.brief.evidence.sentences import SourceSentence
+from citebrief.brief.evidence.wholes import whole
 from citebrief.brief.plans import Plan
 from citebrief.brief.writers import Excerpt, Writer, Written, write_answer, write_overview
 from citebrief.progress import Progress
 
 WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
-SENTENCES_IN_AN_EXCERPT = 3  # of those that were chosen
-BESIDE = 0.2  # the relevance of a sentence that is shown only for its context
+SENTENCES_IN_AN_EXCERPT = 2  # of those that were chosen
+LEAST_RELEVANCE = 0.5  # of a sentence that was chosen at all, beside the 1 of the best
 OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 
 
 def can_be_written(quotes: Sequence[Quote]) -> bool:
-    """Lists, steps, code, rows and other languages stay quoted."""
-    return bool(quotes) and all(q.kind == "prose" and q.first.language == "en" and not q.label for q in quotes)
+    """Lists, steps, code, rows and other languages stay quoted. So does speech: a writer loses its speaker."""
+    is_prose = all(q.kind == "prose" and q.first.block.kind != "turn" for q in quotes)
+    return bool(quotes) and is_prose and all(q.first.language == "en" and not q.label for q in quotes)
 
 
 def with_written_opening(writer: Writer, finding: Finding, selection: Selection, room: int) -> Selection:
@@ -45,22 +48,42 @@ def with_written_opening(writer: Writer, finding: Finding, selection: Selection,
     return replace(rest, answer=[opening], besides=[*filter(None, [rest.answer]), *rest.besides])
 
 
-def written_candidates(writer: Writer, plan: Plan, quoted: Sequence[Quote], progress: Progress) -> list[Candidate]:
-    """A short summary of each passage that the quotes come from, steered towards them."""
+def written_summaries(writer: Writer, plan: Plan, quoted: Sequence[Quote], progress: Progress) -> list[Quote]:
+    """A short summary of each passage that the quotes come from, steered towards what is most relevant in it."""
     passages = [_with_relevance(group, plan.values) for group in _neighbours([s for q in quoted for s in q.sources])]
-    least, found = min(plan.values.values()), []
-    summaries = write_overview(writer, plan.finding.question.text or None, map(_excerpt, passages))
+    summaries, found = (
+        write_overview(writer, plan.finding.question.text or None, map(_excerpt, passages)),
+        list[Quote](),
+    )
     for n, (passage, summary) in enumerate(zip(passages, summaries, strict=True), 1):
         progress(WRITING, n, len(passages))
-        for quote in (_as_quote(written, list(passage)) for written in summary):
-            found.append(Candidate([quote], mean(plan.values.get(s, least) for s in quote.sources) + OWN_WORDS))
+        found += [_as_quote(written, list(passage)) for written in summary]
+    return found
+
+
+def in_their_place(quotes: Sequence[Quote], written: Sequence[Quote]) -> list[Quote]:
+    """Each quote, or the written sentence that has the same sources."""
+    return [
+        next((own for own in written if list(own.sources) == list(quote.sources) and can_be_written([quote])), quote)
+        for quote in quotes
+    ]
+
+
+def as_candidates(written: Sequence[Quote], values: Mapping[SourceSentence, float]) -> list[Candidate]:
+    """One that still opens with its source's "She" comes after the sentence that says who."""
+    least, found = min(values.values()), []
+    for quote in written:
+        before = [q for q in whole(quote.first) if q.first.start < quote.first.start and needs_antecedent(quote.text)]
+        worth = mean(values.get(source, least) for source in quote.sources) + OWN_WORDS
+        found.append(Candidate([*in_their_place(before, written), quote], worth))
     return found
 
 
 def _neighbours(sentences: Sequence[SourceSentence]) -> list[list[SourceSentence]]:
     groups: list[list[SourceSentence]] = []
     for sentence in sentences:
-        if groups and len(groups[-1]) < SENTENCES_IN_AN_EXCERPT and _are_near(groups[-1][-1], sentence):
+        last = groups[-1][-1] if groups and len(groups[-1]) < SENTENCES_IN_AN_EXCERPT else None
+        if last and last.start < sentence.start and _are_near(last, sentence):
             groups[-1].append(sentence)
         else:
             groups.append([sentence])
@@ -75,16 +98,9 @@ def _are_near(one: SourceSentence, other: SourceSentence) -> bool:
 def _with_relevance(
     chosen: Sequence[SourceSentence], values: Mapping[SourceSentence, float]
 ) -> dict[SourceSentence, float]:
-    """The chosen sentences, those between them, and the next if there is only one and that is relevant too."""
-    first, last = chosen[0], chosen[-1]
-    following = last.following if len(chosen) == 1 and last.following in values else None
-    following = following if following and following.number == last.number else last
-    around = [s for s in first.source.between(first.start, following.end, first.indexed_as) if s.is_prose] or chosen
     least, most = min(values.values()), max(values.values())
-    return {
-        s: 1.0 if s in chosen else BESIDE + (1 - 2 * BESIDE) * (values.get(s, least) - least) / (most - least or 1)
-        for s in around
-    }
+    shares = [(values.get(sentence, least) - least) / (most - least or 1) for sentence in chosen]
+    return {s: LEAST_RELEVANCE + (1 - LEAST_RELEVANCE) * share for s, share in zip(chosen, shares, strict=True)}
 
 
 def _excerpt(relevance: Mapping[SourceSentence, float]) -> Excerpt:

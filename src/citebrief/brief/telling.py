@@ -1,6 +1,7 @@
 """A plan, told within its length: in a writer's words where they are verified, and otherwise in the source's."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from citebrief.brief.evidence.overview import fill
@@ -9,7 +10,14 @@ from citebrief.brief.evidence.selection import Selection
 from citebrief.brief.notes import cut_note
 from citebrief.brief.options import BriefOptions
 from citebrief.brief.plans import Plan
-from citebrief.brief.rewriting import WRITING, can_be_written, with_written_opening, written_candidates
+from citebrief.brief.rewriting import (
+    WRITING,
+    as_candidates,
+    can_be_written,
+    in_their_place,
+    with_written_opening,
+    written_summaries,
+)
 from citebrief.brief.writers import Writer, load_writer
 from citebrief.progress import Progress
 
@@ -27,10 +35,13 @@ class Teller:
         said = {source for quote in before for source in quote.sources}
         room = (plan.budget - count_words(before)) // parts_left
         selection = plan.selection.without(said)
-        is_clear = plan.finding.support >= CLEAR_SUPPORT and plan.finding.ranker.matcher.language == "en"
-        is_overview = bool(plan.values) and plan.finding.question.is_broad  # it has no one answer to open with
-        if self.options.writes and selection.is_plain and is_clear and not is_overview:
-            selection = self._written(plan, selection, room)
+        written: list[Quote] = []
+        if self.options.writes and plan.values and plan.finding.question.is_broad:  # no one answer opens it
+            written = self._summaries(plan, selection.quotes, [*before, *selection.quotes], count_words(before) + room)
+            besides = [in_their_place(group, written) for group in selection.besides]
+            selection = replace(selection, answer=in_their_place(selection.answer, written), besides=besides)
+        elif self.options.writes and _is_clear(plan, selection):
+            selection = with_written_opening(self._writer(), plan.finding, selection, room)
         told = list(_fitting(selection.answer, room))
         yield from told
         yield from selection.notes
@@ -41,26 +52,27 @@ class Teller:
                 told += group
                 yield from group
         if plan.values and not (lost and told):
-            yield from self._filling(plan, [*before, *told], count_words(before) + room)
+            opening, budget = [*before, *told], count_words(before) + room
+            if self.options.writes and not plan.finding.question.is_broad:
+                written = self._summaries(plan, (), opening, budget)
+            candidates = [*as_candidates(written, plan.values), *plan.candidates]  # written and quoted ones compete
+            yield from fill(candidates, opening, budget, plan.finding.question.is_summary)
 
-    def _written(self, plan: Plan, selection: Selection, room: int) -> Selection:
-        if not can_be_written(selection.answer):
-            return selection
-        return with_written_opening(self._writer(), plan.finding, selection, room)
-
-    def _filling(self, plan: Plan, opening: Sequence[Quote], budget: int) -> list[Quote]:
-        """Written and quoted sentences compete."""
-        is_summary = plan.finding.question.is_summary
-        quoted = fill(plan.candidates, opening, budget, is_summary)
-        if not self.options.writes or not (prose := [quote for quote in quoted if can_be_written([quote])]):
-            return quoted
-        written = written_candidates(self._writer(), plan, prose, self.progress)
-        return fill([*written, *plan.candidates], opening, budget, is_summary)
+    def _summaries(self, plan: Plan, first: Sequence[Quote], opening: Sequence[Quote], budget: int) -> list[Quote]:
+        """Of these first quotes, and of those that would follow the opening."""
+        quoted = [*first, *fill(plan.candidates, opening, budget, plan.finding.question.is_summary)]
+        prose = [quote for quote in quoted if can_be_written([quote])]
+        return written_summaries(self._writer(), plan, prose, self.progress) if prose else []
 
     def _writer(self) -> Writer:
         writer = load_writer(self.options.model, self.options.server_model, self.options.device, self.progress)
         self.progress(WRITING, 0, 0)
         return writer
+
+
+def _is_clear(plan: Plan, selection: Selection) -> bool:
+    is_likely = plan.finding.support >= CLEAR_SUPPORT and plan.finding.ranker.matcher.language == "en"
+    return is_likely and selection.is_plain and can_be_written(selection.answer)
 
 
 def _fitting(quotes: Sequence[Quote], room: int) -> Sequence[Quote]:

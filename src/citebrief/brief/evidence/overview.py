@@ -96,7 +96,8 @@ def fill(candidates: Sequence[Candidate], opening: Sequence[Quote], budget: int,
             new = [quote for quote in candidate.quotes if said.isdisjoint(quote.sources)]
             if not new or count_words(new) > room or new[-1] is not candidate.quotes[-1]:
                 continue
-            if (not new[0].written and new[0].first.antecedent in closed) or _is_repeat(new, used, chosen):
+            leans = not new[0].written or needs_antecedent(new[0].text)
+            if (leans and new[0].first.antecedent in closed) or _is_repeat(new, used, chosen):
                 continue
             stems = [term for quote in new for term in quote.terms]
             gain = candidate.value - (1 + is_summary) * REPETITION * sum(term in used for term in stems) / max(

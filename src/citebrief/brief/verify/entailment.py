@@ -31,8 +31,13 @@ Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its 
 class Verifier:
     model: EntailmentModel
 
-    def verify(self, text: str, context: str, sentences: Sequence[str], question: str = "") -> Supported | None:
-        """The sentence, as far as it is supported. Pass the `question` if the writer saw it."""
+    def verify(
+        self, text: str, context: str, sentences: Sequence[str], question: str = "", in_place: bool = False
+    ) -> Supported | None:
+        """The sentence, as far as it is supported. Pass the `question` if the writer saw it.
+
+        One that will stand `in_place` of its source, after what came before that, may keep its opening pronoun.
+        """
         verdict, whole = split_verdict(text)
         asked, sources = Wording(question), [Wording(sentence) for sentence in sentences]
         known = set().union(*(source.content for source in sources))
@@ -40,7 +45,7 @@ class Verifier:
             cut = Wording(whole).content - sentence.content
             if question and 2 * len(cut & known) > len(cut):
                 break  # that clause is the source's own, and may hold the answer
-            for chosen in self.supports(sentence, context, sources, asked):
+            for chosen in self.supports(sentence, context, sources, asked, in_place):
                 premise = premise_of(context, [sources[n] for n in chosen])
                 least = CERTAIN if strays(sentence, Wording(premise), asked) else ENTAILED
                 if self.model.infer(premise, sentence.text).entailment < least:
@@ -52,7 +57,7 @@ class Verifier:
         return None
 
     def supports(
-        self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording
+        self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, in_place: bool
     ) -> list[tuple[int, ...]]:
         """The sets of sources that pass every check but the model's."""
         found = []
@@ -60,7 +65,7 @@ class Verifier:
             cited = [sources[n] for n in chosen]
             evidence = Wording(premise_of(context, cited))
             if (
-                stands_alone(sentence.text, evidence.text)
+                stands_alone(sentence.text, evidence.text, cited[0].text if in_place else "")
                 and has_their_names(sentence.text, evidence.text)
                 and has_their_numbers(sentence, evidence)
                 and not moves_a_number(sentence, cited, asked)

@@ -42,10 +42,15 @@ def is_command(sentence: str) -> bool:
     return bool(COMMAND.search(sentence))
 
 
-def stands_alone(sentence: str, evidence: str) -> bool:
+def stands_alone(sentence: str, evidence: str, replaced: str = "") -> bool:
+    """It may point back as the sentence that it has `replaced` did."""
     if len(sentence.split()) < FEWEST_WORDS or not re.fullmatch(r"[\"“]?\w.*\.[\"”]?", sentence):
         return False
-    if DANGLING.match(sentence) or EARLY_PRONOUN.match(sentence) or UNFINISHED.search(sentence):
+    if (
+        (DANGLING.match(sentence) and sentence.split()[:1] != replaced.split()[:1])
+        or EARLY_PRONOUN.match(sentence)
+        or UNFINISHED.search(sentence)
+    ):
         return False
     if any(joined not in evidence for joined in re.findall(r"\w*:(?: \w+|\.)", sentence)):  # a list that it began
         return False

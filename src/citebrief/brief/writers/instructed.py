@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from citebrief.brief.verify.form import DANGLING
 from citebrief.brief.writers.excerpts import Excerpt
 from citebrief.brief.writers.prompts import (
     ANSWER_TOKENS,
@@ -46,11 +45,5 @@ def biases(relevance: Sequence[float]) -> list[float]:
 
 
 def is_beyond(sentences: Sequence[int]) -> Callable[[str, int], bool]:
-    """Whether a reply has begun a sentence too many, or a further one that the verifier is sure to reject."""
-
-    def has_ended(text: str, n: int) -> bool:
-        starts = [start for start, _ in split_sentences(text)[1:]] if ". " in text else []
-        is_futile = any(DANGLING.match(text, start, text.rfind(" ")) for start in starts)
-        return "\n" in text.lstrip() or len(starts) >= sentences[n] or is_futile
-
-    return has_ended
+    """Whether a reply has begun a sentence more than it is allowed."""
+    return lambda text, n: "\n" in text.lstrip() or (". " in text and len(split_sentences(text)) > sentences[n])

@@ -14,7 +14,7 @@ from citebrief.neural.reranker import Reranker
 from citebrief.strings import printable
 from citebrief.text.sentences import split_sentences
 
-BATCH = 12  # excerpts. Every step reads all the weights, however few tokens it has
+BATCH = 16  # excerpts. Every step reads all the weights, however few tokens it has
 READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
 CONTEXT_WORDS, QUESTION_WORDS = 30, 80
 PLAIN_WORDS = 14  # a source of no more gains nothing from being restated
@@ -77,15 +77,16 @@ def write_overview(
         for shown, places in group:
             # Only a server is told the question, and so only a server can borrow from it.
             asked = question if question and writer.destination else ""
-            yield list(verified(writer, sentences_of(next(drafts)), shown, places, asked)) if places else []
+            drafted = sentences_of(next(drafts)) if places else []
+            yield list(verified(writer, drafted, shown, places, asked, in_place=True))
 
 
 def verified(
-    writer: Writer, drafted: Sequence[str], shown: Excerpt, places: Sequence[int], question: str
+    writer: Writer, drafted: Sequence[str], shown: Excerpt, places: Sequence[int], question: str, in_place: bool = False
 ) -> Iterator[Written]:
     """A sentence that is its source's, word for word, is left for the source to say."""
     for sentence in drafted:
-        if supported := writer.verifier.verify(sentence, shown.context, shown.sentences, question):
+        if supported := writer.verifier.verify(sentence, shown.context, shown.sentences, question, in_place):
             text, sources = supported
             if all(Wording(text).words != Wording(shown.sentences[n]).words for n in sources):
                 yield Written(text, tuple(places[n] for n in sources))
