@@ -188,6 +188,8 @@ def test_yes_or_no_stays_only_where_it_answers_the_question(question, word, is_k
     found = verify(f"{word}, the {rest}", LAW, question=question, context=CONTRACT)
     if is_kept:
         assert found == (f"{word}, the {rest}", (0,))
+    elif "Scotland" in question:
+        assert found is None  # without its "No", it says nothing beyond the question
     else:
         assert found == (f"The {rest}", (0,))
 

@@ -56,7 +56,8 @@ def for_question(question):
 @pytest.mark.parametrize("model", [SMALL_INSTRUCTED, SUMMARIZER])
 def test_two_questions_on_one_passage_give_different_sentences(model):
     drafter = load_writer(model).drafter
-    flood, football = (drafter.summarize(q, [for_question(q)])[0].partition(". ")[0] for q in QUESTIONS)
+    drafts = [drafter.summarize(q, [for_question(q)])[0].split(". ") for q in QUESTIONS]
+    flood, football = (next(s for s in draft if s[0].isupper()) for draft in drafts)  # BART may open with a stump
     assert re.search(FLOOD, flood) and not re.search(FOOTBALL, flood)
     assert re.search(FOOTBALL, football) and not re.search(FLOOD, football)
 

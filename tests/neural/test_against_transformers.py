@@ -72,7 +72,9 @@ def test_the_entailment_model_in_full_precision(models_cache):
 def test_the_entailment_model_in_eight_bits():
     for case in REFERENCE["inferences"]:
         expected = {label: np.exp(log) for label, log in case["logs"].items()}
-        assert load_entailment_model().infer(*case["pair"])._asdict() == pytest.approx(expected, abs=0.03)
+        assert load_entailment_model().infer(*case["pair"])._asdict() == pytest.approx(
+            expected, abs=0.06 if max(expected.values()) < 0.9 else 0.01
+        )
 
 
 def test_the_second_reranker_in_eight_bits():

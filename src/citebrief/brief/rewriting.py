@@ -51,10 +51,8 @@ def with_written_opening(writer: Writer, finding: Finding, selection: Selection,
 def written_summaries(writer: Writer, plan: Plan, quoted: Sequence[Quote], progress: Progress) -> list[Quote]:
     """A short summary of each passage that the quotes come from, steered towards what is most relevant in it."""
     passages = [_with_relevance(group, plan.values) for group in _neighbours([s for q in quoted for s in q.sources])]
-    summaries, found = (
-        write_overview(writer, plan.finding.question.text or None, map(_excerpt, passages)),
-        list[Quote](),
-    )
+    summaries = write_overview(writer, plan.finding.question.text or None, map(_excerpt, passages))
+    found: list[Quote] = []
     for n, (passage, summary) in enumerate(zip(passages, summaries, strict=True), 1):
         progress(WRITING, n, len(passages))
         found += [_as_quote(written, list(passage)) for written in summary]
