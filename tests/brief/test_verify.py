@@ -242,3 +242,20 @@ def test_a_summary_may_keep_its_sources_pronoun_and_an_answer_may_not():
     assert verifier.verify(written, "", [source], in_place=True) == (written, (0,))
     assert verifier.verify(written.replace("She", "They"), "", [source], in_place=True) is None
     assert verifier.verify(written, "", [source]) is None
+
+
+@pytest.mark.parametrize(
+    ("written", "source", "context", "question"),
+    [
+        ("To drain the boiler, find the red valve.", "Find the red valve.", "Draining the boiler", ""),
+        (
+            "You do not need a key to stop the lift.",
+            "You do not need a key to use the lift.",
+            "",
+            "How do I stop the lift?",
+        ),
+        ("Harbour Light was filmed in Wales.", "The beach scenes were filmed in Wales.", "Harbour Light", ""),
+    ],
+)
+def test_a_purpose_or_a_subject_is_the_sources_own(written, source, context, question):
+    assert verify(written, source, context=context, question=question) is None

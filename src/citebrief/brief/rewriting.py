@@ -14,6 +14,7 @@ from citebrief.brief.evidence.wholes import whole
 from citebrief.brief.plans import Plan
 from citebrief.brief.writers import Excerpt, Writer, Written, write_answer, write_overview
 from citebrief.progress import Progress
+from citebrief.read.wrapping import ends_sentence
 
 WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
@@ -25,7 +26,8 @@ OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 def can_be_written(quotes: Sequence[Quote]) -> bool:
     """Lists, steps, code, rows and other languages stay quoted. So does speech: a writer loses its speaker."""
     is_prose = all(q.kind == "prose" and q.first.block.kind != "turn" for q in quotes)
-    return bool(quotes) and is_prose and all(q.first.language == "en" and not q.label for q in quotes)
+    is_whole = all(ends_sentence(q.sources[-1].text) for q in quotes)  # a writer would finish a fragment by guessing
+    return bool(quotes) and is_prose and is_whole and all(q.first.language == "en" and not q.label for q in quotes)
 
 
 def with_written_opening(writer: Writer, finding: Finding, selection: Selection, room: int) -> Selection:

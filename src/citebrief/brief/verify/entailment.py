@@ -8,13 +8,19 @@ from itertools import combinations
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
 from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers
 from citebrief.brief.verify.qualifiers import keeps_qualifiers
-from citebrief.brief.verify.splices import crosses_a_contrast, moves_a_number, repeats_a_word
+from citebrief.brief.verify.splices import (
+    crosses_a_contrast,
+    invents_a_purpose,
+    moves_a_number,
+    repeats_a_word,
+    swaps_the_subject,
+)
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
 from citebrief.neural.nli import EntailmentModel
 
 ENTAILED = 0.98  # below it, the model passes a guess at a pronoun, or a new join of the same words
-CERTAIN = 0.995  # what is asked of a sentence that strays from its source's words
+CERTAIN = 0.995  # what is asked of a sentence that strays from its source's words, or of an answer that joins several
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 LONGEST_SOURCE = 60  # words. In a longer sentence, the model does not keep one clause apart from another
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
@@ -47,7 +53,8 @@ class Verifier:
                 break  # that clause is the source's own, and may hold the answer
             for chosen in self.supports(sentence, context, sources, asked, in_place):
                 premise = premise_of(context, [sources[n] for n in chosen])
-                least = CERTAIN if strays(sentence, Wording(premise), asked) else ENTAILED
+                is_risky = strays(sentence, Wording(premise), asked) or (question and len(chosen) > 1)
+                least = CERTAIN if is_risky else ENTAILED
                 if self.model.infer(premise, sentence.text).entailment < least:
                     continue
                 if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
@@ -70,6 +77,8 @@ class Verifier:
                 and has_their_numbers(sentence, evidence)
                 and not moves_a_number(sentence, cited, asked)
                 and not any(crosses_a_contrast(sentence, source) for source in cited)
+                and not invents_a_purpose(sentence, cited, asked)
+                and not swaps_the_subject(sentence, cited[0])
                 and keeps_qualifiers(sentence, cited)
                 and not is_glued(sentence, evidence, asked)
             ):

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from citebrief.brief.verify.form import AUXILIARY
 from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording
 
 CONTRAST = re.compile(r", (?:but|whereas|while|although|though)\b")
+SUBJECT_WORDS = 5  # with its verb
 CLAUSE_BREAK = re.compile(r"[,;]|\b(?:and|but|because|whereas|while|although|though)\b")
 
 
@@ -20,6 +22,25 @@ def moves_a_number(sentence: Wording, cited: Sequence[Wording], asked: Wording) 
         if own and all(stem[-1].isdigit() for stem in own):
             return True
     return False
+
+
+def invents_a_purpose(sentence: Wording, cited: Sequence[Wording], asked: Wording) -> bool:
+    """Whether it says "to reset", where only the question or a heading speaks of resetting as an aim."""
+
+    def aims(text: Wording) -> set[str]:
+        return {stem for word, stem in zip(text.words, text.stems[1:], strict=False) if word == "to"} & text.content
+
+    theirs = set().union(*map(aims, cited))
+    known = set().union(*(source.content for source in cited))
+    opening = {sentence.stems[1]} if sentence.words[0] == "to" else set()
+    return bool(((aims(sentence) & asked.content) - known | opening) - theirs)
+
+
+def swaps_the_subject(sentence: Wording, source: Wording) -> bool:
+    """A heading's name may stand for "the film", and not for "the beach scenes"."""
+    verb = AUXILIARY.search(" ".join(source.words[:SUBJECT_WORDS]))
+    subject = Wording(verb.string[: verb.start()] if verb else "").content
+    return len(subject) > 1 and not subject <= sentence.content and sentence.content_after(-1) not in source.content
 
 
 def repeats_a_word(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
