@@ -259,3 +259,7 @@ def test_a_summary_may_keep_its_sources_pronoun_and_an_answer_may_not():
 )
 def test_a_purpose_or_a_subject_is_the_sources_own(written, source, context, question):
     assert verify(written, source, context=context, question=question) is None
+
+
+def test_a_question_in_the_source_supports_nothing():
+    assert verify("The old miners possessed a secret map.", "What secret map did the old miners possess?") is None

@@ -87,7 +87,8 @@ class Verifier:
 
 
 def can_support(source: str) -> bool:
-    return len(without_asides(source).split()) <= LONGEST_SOURCE and not is_command(source)
+    """An order or a question states nothing, though the model takes its words for a claim."""
+    return len(without_asides(source).split()) <= LONGEST_SOURCE and not is_command(source) and "?" not in source
 
 
 def without_asides(source: str) -> str:
