@@ -16,7 +16,7 @@ from citebrief.neural.converted import ENTAILMENT, INSTRUCTED, best_kernel, is_c
 from citebrief.neural.nli import load_entailment_model
 from citebrief.neural.reranker import load_reranker
 from citebrief.neural.summarizer import load_summarizer
-from citebrief.progress import Progress, silent
+from citebrief.progress import PRELOADING, Progress, silent
 
 
 def load_writer(
@@ -49,4 +49,4 @@ def preload_writer(model: str | None = None, device: str = "cpu") -> None:
             if is_converted(ENTAILMENT, "deberta-v2", kernel):
                 load_entailment_model(device=device)
 
-    Thread(target=load).start()
+    Thread(target=load, name=PRELOADING).start()
