@@ -10,6 +10,10 @@ NO_WRITER = "none"
 MOST_WORDS = 250  # where no length is asked for
 
 
+def is_url(model: str | None) -> bool:
+    return model is not None and "://" in model
+
+
 @dataclass(frozen=True)
 class BriefOptions:
     words: int | None = None  # None: as long as the answer needs
@@ -23,7 +27,7 @@ class BriefOptions:
         check_device(self.device)
         if self.words is not None and (not isinstance(self.words, int) or self.words < 1):
             raise CitebriefError(f"The length of a brief must be at least 1 word, not {self.words!r}.")
-        if self.server_model and "://" not in (self.model or ""):
+        if self.server_model and not is_url(self.model):
             raise CitebriefError(
                 "--server-model names a model on your own server, so --model must be that server's URL."
             )

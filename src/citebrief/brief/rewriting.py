@@ -73,7 +73,8 @@ def as_candidates(written: Sequence[Quote], values: Mapping[SourceSentence, floa
     """One that still opens with its source's "She" comes after the sentence that says who."""
     least, found = min(values.values()), []
     for quote in written:
-        before = [q for q in whole(quote.first) if q.first.start < quote.first.start and needs_antecedent(quote.text)]
+        around = whole(quote.first) if needs_antecedent(quote.text) else []
+        before = [q for q in around if q.first.start < quote.first.start]
         worth = mean(values.get(source, least) for source in quote.sources) + OWN_WORDS
         found.append(Candidate([*in_their_place(before, written), quote], worth))
     return found

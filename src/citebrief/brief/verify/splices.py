@@ -33,7 +33,8 @@ def invents_a_purpose(sentence: Wording, cited: Sequence[Wording], asked: Wordin
     theirs = set().union(*map(aims, cited))
     known = set().union(*(source.content for source in cited))
     opening = {sentence.stems[1]} if sentence.words[0] == "to" else set()
-    return bool(((aims(sentence) & asked.content) - known | opening) - theirs)
+    borrowed = (aims(sentence) & asked.content) - known
+    return bool(borrowed or opening - theirs)
 
 
 def swaps_the_subject(sentence: Wording, source: Wording) -> bool:

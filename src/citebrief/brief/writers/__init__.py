@@ -1,8 +1,9 @@
 """Writers: excerpts with their relevance in, verified sentences out."""
 
+from citebrief.brief.options import is_url
 from citebrief.brief.writers.excerpts import Excerpt, Written
 from citebrief.brief.writers.loading import load_writer, preload_writer
-from citebrief.brief.writers.server import ServerDrafter, is_url
+from citebrief.brief.writers.server import ServerDrafter
 from citebrief.brief.writers.writing import Writer, write_answer, write_overview
 
 __all__ = [

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from threading import Thread
 
+from citebrief.brief.options import is_url
 from citebrief.brief.verify.entailment import Verifier
 from citebrief.brief.writers.excerpts import Drafter
 from citebrief.brief.writers.instructed import InstructedDrafter
 from citebrief.brief.writers.prompts import ANSWERING
 from citebrief.brief.writers.rsa import RsaDrafter
-from citebrief.brief.writers.server import ServerDrafter, is_url
+from citebrief.brief.writers.server import ServerDrafter
 from citebrief.brief.writers.writing import Writer
 from citebrief.errors import CitebriefError
 from citebrief.neural.chat import load_chat

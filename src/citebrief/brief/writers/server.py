@@ -19,10 +19,6 @@ LONGEST_REPLY = 2**20  # bytes
 THINKING_TOKENS = 1024  # some models reason before they answer
 
 
-def is_url(model: str | None) -> bool:
-    return model is not None and "://" in model
-
-
 class ServerDrafter:
     """Talks to that address alone: it follows no redirect, and uses no proxy."""
 
