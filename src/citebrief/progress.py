@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 # Called with the stage's name, the units done and the units in all (0 if unknown).
 Progress = Callable[[str, int, int], None]
-PRELOADING = "preloading"  # names the thread that loads a writer, in case it is needed
 
 
 def silent(stage: str, done: int, total: int) -> None:

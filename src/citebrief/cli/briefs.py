@@ -77,19 +77,16 @@ def options_from(flags: Mapping[str, Any]) -> BriefOptions:
     options = BriefOptions(
         flags["words"], flags["extractive"], flags["model"], relevance, flags["device"], flags["server_model"]
     )
-    prepare_writer(options)
+    note_destination(options)
     return options
 
 
-def prepare_writer(options: BriefOptions) -> None:
-    """Say where the text will go, or start to load the writer while the folder is read."""
-    from citebrief.brief.writers import ServerDrafter, is_url, preload_writer
+def note_destination(options: BriefOptions) -> None:
+    from citebrief.brief.writers import ServerDrafter, is_url
 
     if options.writes and options.model and is_url(options.model):
         address = ServerDrafter(options.model, options.server_model).address
         note(f"The question and the passages that answer it are sent to {address}.")
-    elif options.writes:
-        preload_writer(options.model, options.device)
 
 
 def answer(question: str | None, flags: Mapping[str, Any]) -> None:

@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -22,7 +21,6 @@ from citebrief.cli.tables import table
 from citebrief.cli.terminal import note
 from citebrief.cli.ties import ties
 from citebrief.errors import CitebriefError
-from citebrief.progress import PRELOADING
 
 ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
@@ -91,9 +89,4 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows would get a code page that cannot hold the documents' text.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
-    code = run(sys.argv[1:])
-    if any(thread.name == PRELOADING for thread in threading.enumerate()):
-        # The answer needed no writer. Python would wait seconds for it to load, and a daemon thread could crash.
-        sys.stderr.flush()
-        os._exit(code)
-    sys.exit(code)
+    sys.exit(run(sys.argv[1:]))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.cli.briefs import model_options, prepare_writer
+from citebrief.cli.briefs import model_options, note_destination
 from citebrief.cli.options import collection_options, given_ties, index_directory, index_options, note_unmatched
 from citebrief.cli.terminal import note
 from citebrief.errors import require
@@ -68,7 +68,7 @@ def _writer(flags: Mapping[str, Any]) -> dict[str, Any]:
     from citebrief.brief import BriefOptions
 
     chosen = {name: flags[name] for name in ("model", "server_model")}
-    prepare_writer(BriefOptions(**chosen))
+    note_destination(BriefOptions(**chosen))
     return chosen
 
 

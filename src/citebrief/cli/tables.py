@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from citebrief.cli.briefs import device_option, extractive_option, model_options, prepare_writer
+from citebrief.cli.briefs import device_option, extractive_option, model_options, note_destination
 from citebrief.cli.options import collection_options, current_index, filter_options, output_options, require_documents
 from citebrief.cli.questions import read_questions
 from citebrief.cli.terminal import StatusLine, counted, note, print_csv, print_json, progress_display
@@ -53,7 +53,7 @@ def table(asked: Sequence[str], questions: Path | None, xlsx: Path | None, markd
         raise click.UsageError("Give a question for each column, or a file of them with --questions.")
     options = BriefOptions(None, flags["extractive"], flags["model"], None, flags["device"], flags["server_model"])
     if options.model:
-        prepare_writer(options)
+        note_destination(options)
     index, where = current_index(flags)
     require_documents(index, where)
     with progress_display() as progress:

@@ -2,7 +2,7 @@
 
 from citebrief.brief.options import is_url
 from citebrief.brief.writers.excerpts import Excerpt, Written
-from citebrief.brief.writers.loading import load_writer, preload_writer
+from citebrief.brief.writers.loading import load_writer
 from citebrief.brief.writers.server import ServerDrafter
 from citebrief.brief.writers.writing import Writer, write_answer, write_overview
 
@@ -13,7 +13,6 @@ __all__ = [
     "Written",
     "is_url",
     "load_writer",
-    "preload_writer",
     "write_answer",
     "write_overview",
 ]

@@ -1,23 +1,18 @@
 """From a model's name to a writer."""
 
-from contextlib import suppress
-from threading import Thread
-
 from citebrief.brief.options import is_url
 from citebrief.brief.verify.entailment import Verifier
 from citebrief.brief.writers.excerpts import Drafter
 from citebrief.brief.writers.instructed import InstructedDrafter
-from citebrief.brief.writers.prompts import ANSWERING
 from citebrief.brief.writers.rsa import RsaDrafter
 from citebrief.brief.writers.server import ServerDrafter
 from citebrief.brief.writers.writing import Writer
-from citebrief.errors import CitebriefError
 from citebrief.neural.chat import load_chat
-from citebrief.neural.converted import ENTAILMENT, INSTRUCTED, best_kernel, is_converted, writer_type
+from citebrief.neural.converted import INSTRUCTED, best_kernel, writer_type
 from citebrief.neural.nli import load_entailment_model
 from citebrief.neural.reranker import load_reranker
 from citebrief.neural.summarizer import load_summarizer
-from citebrief.progress import PRELOADING, Progress, silent
+from citebrief.progress import Progress, silent
 
 
 def load_writer(
@@ -35,19 +30,3 @@ def load_writer(
         drafter = InstructedDrafter(load_chat(name, progress, device))
     verifier = Verifier(load_entailment_model(progress, device))
     return Writer(drafter, verifier, load_reranker(progress, device), destination)
-
-
-def preload_writer(model: str | None = None, device: str = "cpu") -> None:
-    """Start loading models that are already converted, while the caller reads its documents."""
-
-    def load() -> None:
-        with suppress(CitebriefError, OSError):  # the caller meets the same error when it asks for the writer
-            name, kernel = model or INSTRUCTED, best_kernel(device)
-            if is_converted(name, "llama", kernel):
-                load_chat(name, device=device).instruction(ANSWERING)
-            elif is_converted(name, "bart", kernel):
-                load_summarizer(name, device=device)
-            if is_converted(ENTAILMENT, "deberta-v2", kernel):
-                load_entailment_model(device=device)
-
-    Thread(target=load, name=PRELOADING).start()
