@@ -213,6 +213,24 @@ def test_wrapped_cells_that_were_read_as_prose_hide_no_edit(lines, is_change):
     assert differ(table, page) == is_change
 
 
+@pytest.mark.parametrize(("prices", "is_change"), [("5 7", False), ("7 5", True), ("5", True), ("5 8", True)])
+def test_a_cell_that_spans_rows_is_printed_once(prices, is_change):
+    table = parts(("fan", "cools", "5"), ("fan", "hums", "7"))
+    assert differ(table, parts(("fan", "cools hums", prices), printed=True)) == is_change
+
+
+@pytest.mark.parametrize(("rest", "is_change"), [("5b32", False), ("5b33", True)])
+def test_a_page_breaks_a_long_line_of_code_anywhere(rest, is_change):
+    page = laid_out([("code", f"key = a255\n{rest}")], printed=True)
+    assert differ(laid_out([("code", "key = a2555b32")]), page) == is_change
+
+
+@pytest.mark.parametrize("printed", [False, True])
+def test_a_comment_is_missed_only_in_a_version_that_could_hold_it(printed):
+    fee = ("paragraph", "The fee is due in May.")
+    assert differ(laid_out([fee, ("note", "Comment by Ann: Too soon?")]), laid_out([fee], printed=printed)) != printed
+
+
 def test_an_edit_in_a_misread_table_cites_its_own_row_alone():
     table = parts(("fan belt", "cools the engine", "5"), ("oil hose", "drains", "7"))
     page = parts(("fan", "cools the", "5"), ("belt", "engine", ""), ("oil hose", "drains", "9"), printed=True)

@@ -122,6 +122,13 @@ def test_a_running_header_is_kept_once_and_printed_numbers_label_the_pages(tmp_p
     assert [(place.label, place.page) for place in document.places] == [(f"p. {40 + n}", n) for n in (1, 2, 3, 4)]
 
 
+def test_body_text_that_starts_as_high_as_a_running_header_is_kept_in_place(tmp_path):
+    headed = [block("Mill Trust review", y=770, size=8) + block(f"Lot {n} was sold.") for n in "ABCDEF"]
+    bare = block("Costs fell in May.", y=770) + block("Sales rose in June.")
+    text = only(tmp_path, "a.pdf", pdf(*headed, bare)).text
+    assert text.endswith("Lot F was sold.\n\nCosts fell in May.\n\nSales rose in June.")
+
+
 def test_body_text_that_repeats_is_kept(tmp_path):
     pages = [block(f"Invoice {n}", y=720) + block("Payment is due in thirty days.", y=690) for n in (1, 2, 3, 4)]
     text = only(tmp_path, "a.pdf", pdf(*pages)).text

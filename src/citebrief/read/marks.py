@@ -3,6 +3,7 @@
 import re
 
 TICKED, UNTICKED = "☒", "☐"
+COMMENT_BY = "Comment by "  # opens the note that holds a reviewer's remark
 _LEVEL = "0123456789+-−–=()"
 _RAISED = str.maketrans(_LEVEL, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans(_LEVEL, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from citebrief.across.comparison.alignment import Alignment
 from citebrief.across.comparison.edited import align_edited
-from citebrief.across.comparison.printed import without_repeated_heads
+from citebrief.across.comparison.printed import without_comments, without_repeated_heads
 from citebrief.across.comparison.unchanged import align_unchanged
 from citebrief.across.comparison.units import Unit, units_of
 from citebrief.brief.results import Citation, cite
@@ -30,7 +30,8 @@ class Change:
 
 def compare(old: Sequence[Document], new: Sequence[Document]) -> list[Change]:
     """The changes, in the new version's order. A version is one document, or the rows or messages of one file."""
-    alignment = _unchanged(units_of(old), units_of(new))
+    olds, news = units_of(old), units_of(new)
+    alignment = _unchanged(without_comments(olds, news), without_comments(news, olds))
     align_edited(alignment)
     placed: list[tuple[float, Change]] = []
     for lefts, rights in alignment.edits:

@@ -12,6 +12,7 @@ from citebrief.across.comparison.printed import is_printed
 from citebrief.across.comparison.units import CELL_SIGNS, Unit, Words, new_columns, value_words
 
 _MOST_STARTS = 12  # units of the page that are tried for a row, after the last link
+_MOST_SPANNED = 50  # rows beside one cell
 _MOST_READINGS = 64  # of a row whose cells begin alike
 
 
@@ -61,22 +62,39 @@ def _shown(units: Sequence[Unit], numbers: list[int]) -> list[_Shown]:
 
 def _link_run(view: Alignment, first: int, first_rows: Container[int], shown: list[_Shown], start: int) -> bool:
     """Link the units from `first` on, up to one that ends where a unit of the page does."""
-    position: int | None = start
-    for left in range(first, len(view.old)):
-        if left in view.to_new or position is None:
-            return False
+    position, left = start, first
+    while left < len(view.old) and left not in view.to_new:
         unit = view.old[left]
         after_head = _after_head(unit.block.columns, shown, position)
         if after_head is None and left in first_rows:
             return False
-        position = _after(_cells(unit), shown, after_head or position, unit.block.kind == "row")
-        if position and position > start and shown[position - 1].ends_unit:
-            lefts, rights = range(first, left + 1), range(shown[start].unit, shown[position - 1].unit + 1)
+        for count, cells in _layouts(view.old, left):
+            if (end := _after(cells, shown, after_head or position, unit.block.kind == "row")) is not None:
+                position, left = end, left + count
+                break
+        else:
+            return False
+        if position > start and shown[position - 1].ends_unit:
+            lefts, rights = range(first, left), range(shown[start].unit, shown[position - 1].unit + 1)
             if not view.parts_no_link(lefts, rights) or _shape(view.old, lefts) == _shape(view.new, rights):
                 return False
             view.link(lefts, rights)
             return True
     return False
+
+
+def _layouts(units: Sequence[Unit], first: int) -> Iterator[tuple[int, list[tuple[str, Words]]]]:
+    """The cells that a page may show for so many units. A first cell that spans several rows is printed once."""
+    own = _cells(units[first])
+
+    def is_spanned(cells: list[tuple[str, Words]]) -> bool:
+        return cells[:1] == own[:1] and [name for name, _ in cells] == [name for name, _ in own]
+
+    rows = list(takewhile(is_spanned, map(_cells, units[first : first + _MOST_SPANNED]))) if len(own) > 1 else []
+    if len(rows) > 1:
+        columns = list(zip(*rows, strict=True))[1:]
+        yield len(rows), [own[0], *((column[0][0], sum((words for _, words in column), ())) for column in columns)]
+    yield 1, own
 
 
 def _cells(unit: Unit) -> list[tuple[str, Words]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from citebrief.across.comparison.alignment import Alignment
 from citebrief.across.comparison.units import Unit, Words, new_columns, words_of
+from citebrief.read.marks import COMMENT_BY
 
 _MOST_REPEATED = 6  # units at the top of a page
 _SENTENCE_ENDS = frozenset(".!?。")
@@ -13,6 +14,13 @@ _SENTENCE_ENDS = frozenset(".!?。")
 
 def is_printed(units: Sequence[Unit]) -> bool:
     return any(place.page for unit in units[:1] for place in unit.document.places)
+
+
+def without_comments(units: Sequence[Unit], other: Sequence[Unit]) -> Sequence[Unit]:
+    """A reviewer's comments are not printed, so a version in print has not removed them."""
+    if is_printed(units) or not is_printed(other):
+        return units
+    return [u for u in units if not (u.block.kind == "note" and u.document.text.startswith(COMMENT_BY, u.block.start))]
 
 
 def align_odd_bullets(alignment: Alignment) -> None:

@@ -28,6 +28,7 @@ def align_unchanged(alignment: Alignment) -> None:
     _align_runs(alignment, _with_labels, _differently_labelled(alignment))
     if is_printed(old) or is_printed(new):
         _align_moved(alignment, _unwrapped)
+        _align_runs(alignment, _unwrapped_code)
     _align_runs(alignment, plain_row)
     align_misread_rows(alignment)
 
@@ -92,6 +93,12 @@ def _align_moved(alignment: Alignment, key: Callable[[Unit], Hashable]) -> None:
 def _unwrapped(unit: Unit) -> Hashable:
     """On a page, a narrow cell breaks a word anywhere, with no hyphen."""
     return "".join(unit.key) if unit.block.kind == "row" else unit.key
+
+
+def _unwrapped_code(units: Sequence[Unit], number: int) -> Words:
+    """A line of code that is wider than the page is broken anywhere, too."""
+    unit = units[number]
+    return tuple("".join(unit.key)) if unit.block.kind == "code" else unit.key
 
 
 def _differently_labelled(alignment: Alignment) -> list[tuple[int, int]]:

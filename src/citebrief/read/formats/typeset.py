@@ -9,6 +9,7 @@ from citebrief.read.clean import squeeze
 from citebrief.read.draft import LONGEST_HEADING, Piece
 from citebrief.read.formats.flow import PAGE_NUMBER, Flow, FlowTable, Paragraph, is_bold, is_fixed_width
 from citebrief.read.formats.runs import text_of
+from citebrief.read.marks import COMMENT_BY
 from citebrief.read.tables.model import MOST_HEADER_ROWS, Cell, CellTable, is_amount
 
 CLAUSE_WORDS = 8  # a line of as many that ends as a sentence does is no heading
@@ -28,7 +29,7 @@ def margin_notes(margins: Flow) -> list[Piece]:
 
 def notes(flow: Flow, commenter: str | None = None) -> list[Piece]:
     """The text of a footnote, or of somebody's comment."""
-    label = "" if commenter is None else f"Comment by {commenter or 'a reader'}: "
+    label = "" if commenter is None else f"{COMMENT_BY}{commenter or 'a reader'}: "
     return [Piece(label + piece.text, "note") for piece in pieces(flow)]
 
 

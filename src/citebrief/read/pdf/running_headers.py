@@ -29,6 +29,10 @@ class _EdgeRow:
     outer: bool  # so near the edge that no body text would be there
     apart: bool  # set off from the body by more than a line
 
+    def slots(self) -> set[tuple[int, int, bool, bool]]:
+        """Its height with each kind of type in it, which tells a header from body text that starts as high."""
+        return {(self.level, round(line.size), line.bold, line.monospace) for line in self.lines}
+
     def offsets(self) -> dict[tuple[int, bool], str]:
         """For each number that may be the page's: how far it is from the page's position, and whether it is Arabic."""
         numbers = NUMBER.findall(self.text)
@@ -49,9 +53,9 @@ def remove_running_headers(pages: list[Page], body: float) -> str:
     numbered = _page_numbers(rows, needed)
     running = {*numbered, *_repeated(rows, needed, originals)}
     # Where most pages have a running header, so do the rest: that of a two-page chapter never repeats.
-    slots = Counter(row.level for row in running)
-    usual = {level for level, count in slots.items() if count >= max(5, len(pages) / 2)}
-    running |= {row for row in rows if row.level in usual and row.outer and row.apart and row.page.number > 1}
+    levels = Counter(row.level for row in running)
+    usual = {slot for row in running if levels[row.level] >= max(5, len(pages) / 2) for slot in row.slots()}
+    running |= {row for row in rows if row.outer and row.apart and row.page.number > 1 and row.slots() <= usual}
     headers: Counter[str] = Counter()
     for row in (row for row in rows if row in running):
         rest = [line for line in row.page.lines if line not in row.lines]

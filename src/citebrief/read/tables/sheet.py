@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from citebrief.read.draft import Piece
+from citebrief.read.marks import COMMENT_BY
 from citebrief.read.model import UnreadableError
 
 MOST_CELLS = 100_000_000
@@ -82,7 +83,7 @@ class Sheet:
 
     def add_note(self, row: int, column: int, text: str, author: str = "") -> None:
         if text := text.strip().removeprefix(f"{author}:").strip():
-            label = f"Comment by {author}" if author else "Comment"
+            label = f"{COMMENT_BY}{author}" if author else "Comment"
             self.notes.setdefault((row, column), []).append(Piece(f"{label}: {text}", "note"))
 
     def settle(self) -> tuple[list[int], list[int]]:
