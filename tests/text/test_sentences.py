@@ -9,6 +9,10 @@ from citebrief.text.sentences import split_sentences
     ("text", "expected"),
     [
         ("Dr. Lee paid 3.5 euros. She left.", ["Dr. Lee paid 3.5 euros.", "She left."]),
+        (
+            "Bats resist it (Zhou et al., 2016) . Mice do not (Ahn, 2017) . Rats vary (Figure 2) .",
+            ["Bats resist it (Zhou et al., 2016) .", "Mice do not (Ahn, 2017) .", "Rats vary (Figure 2) ."],
+        ),
         ("The pump failed in the\nmiddle of the night.", ["The pump failed in the\nmiddle of the night."]),
         (
             "Set it to en_GB.UTF-8 first. Then run cp . /tmp now.",

@@ -13,6 +13,8 @@ UNFINISHED = re.compile(r"(?:\b(?:Dr|Mr|Mrs|Ms|Prof|St|Hon|vs|Fig|e\.g|i\.e|et a
 NO_BOUNDARY = re.compile(
     r"(?<= \. )/|(?<=\.)(?![A-Z][a-z]|[AI] |\[)[!-~]|(?<=[?!][\"”] )(?:[A-Z]\w+ ){1,2}(?:said|\w+ed)(?: \w+ly)?\."
 )
+# The splitter takes the "2016)" of several references for the numbers of a list, and then misses the real ends.
+REFERENCE_END = re.compile(r"(\([^()]{2,400})\d\)")
 
 
 def split_sentences(text: str, language: str = "en") -> list[Span]:
@@ -25,7 +27,7 @@ def sentences_between(text: str, start: int, end: int, language: str = "en") -> 
     from sentencex import get_sentence_boundaries
 
     spans: list[Span] = []
-    block, joins = re.sub(r"\s", " ", text[start:end]), False
+    block, joins = REFERENCE_END.sub(r"\1_)", re.sub(r"\s", " ", text[start:end])), False
     for found in get_sentence_boundaries(language, block):
         if line := LINE.search(block, found["start_index"], found["end_index"]):
             first = start + line.start()
