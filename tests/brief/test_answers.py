@@ -120,6 +120,12 @@ def test_a_slip_is_corrected_and_the_brief_says_so(ask):
     assert "1.5 bar" in brief.text and brief.notes == ('"presure" was read as "pressure".',)
 
 
+def test_a_lost_space_is_a_slip_but_not_in_a_name(ask):
+    brief = ask("What pressure does the boiler run at everytime?")
+    assert "1.5 bar" in brief.text and brief.notes == ('"everytime" was read as "every time".',)
+    assert not ask("What pressure does the Everytime boiler run at?").answered
+
+
 def test_a_follow_up_leans_on_the_question_before_until_the_subject_changes(ask):
     assert texts(ask("and its dose?", earlier=["What is Kalkex?"])) == ["The dose of Kalkex is 40 millilitres."]
     assert files(ask("and Wendover?", earlier=["What is the yearly rent for Tilbury?"])) == {"wendover.md"}

@@ -16,6 +16,7 @@ from citebrief.text.stems import name_terms
 SHORTEST = 5
 SHORTEST_NAME = 8  # Marta is not Maria
 LONGEST = 30
+SHORTEST_HALF, EVERYDAY = 3, 200_000  # letters, and uses in the English word list
 _WORD = re.compile(rf"(?<![\w./-])[A-Za-z][a-z]{{{SHORTEST - 1},{LONGEST}}}(?![\w/-]|\.\w)")
 
 
@@ -26,10 +27,12 @@ def corrected(question: Question, searcher: Searcher) -> Question:
     corrections: dict[str, str] = {}
     for found in _WORD.finditer(question.text):
         word = found[0].lower()
-        if word in unknown and word not in english_words() and (meant := _meant(word, searcher)):
-            is_name = found[0] != word and found.start() > 0
-            if len(word) >= SHORTEST_NAME or not is_name or sorted(word) == sorted(meant):
-                corrections[found[0]] = meant if found[0] == word else meant.capitalize()
+        if word not in unknown or word in english_words():
+            continue
+        is_name = found[0] != word and found.start() > 0
+        meant = _meant(word, searcher) or (None if is_name else _parted(word))
+        if meant and (len(word) >= SHORTEST_NAME or not is_name or sorted(word) == sorted(meant)):
+            corrections[found[0]] = meant if found[0] == word else meant.capitalize()
     text = _WORD.sub(lambda found: corrections.get(found[0], found[0]), question.text)
     return replace(question, text=text, corrections=tuple(corrections.items()))
 
@@ -45,6 +48,13 @@ def _meant(word: str, searcher: Searcher) -> str | None:
             is_swap = sorted(edits[n]) == sorted(word)
             options.append((is_swap, int(vocabulary.occurrences[numbers[n]]), edits[n] == spelling, edits[n]))
     return max(options)[-1] if options else None
+
+
+def _parted(word: str) -> str | None:
+    """The two everyday words of "everytime", whose slip is a lost space."""
+    uses = english_words()
+    halves = [(word[:cut], word[cut:]) for cut in range(SHORTEST_HALF, len(word) - SHORTEST_HALF + 1)]
+    return next((" ".join(pair) for pair in halves if all(uses.get(half, 0) >= EVERYDAY for half in pair)), None)
 
 
 def _edits(word: str) -> Iterator[str]:

@@ -44,7 +44,7 @@ output_options = together(
     click.option("--json", "as_json", is_flag=True, callback=_one_format, help="Print JSON."),
 )
 location_options = together(
-    click.argument("paths", nargs=-1, metavar="PATH..."),
+    click.argument("paths", nargs=-1, metavar="[PATH]..."),
     click.option("--index", "directory", metavar="DIR", help="Keep the index here, not in your cache directory."),
 )
 collection_options = together(
