@@ -6,6 +6,7 @@ import sys
 import tempfile
 import zipfile
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 from unittest.mock import patch
@@ -153,7 +154,7 @@ def command_line(args):
 
 
 def agreement(args):
-    """Every token that the default writes for real briefs, against transformers under the same steering."""
+    """Every token that the default writes for real briefs, against transformers under the same steering and penalty."""
     import torch
     from transformers import AutoModelForCausalLM
 
@@ -174,6 +175,8 @@ def agreement(args):
             mask[read - 1 :, :read] += torch.from_numpy(row.bias)
             mask = torch.nn.functional.pad(mask, (len(instruction.tokens), 0))[None, None]
             logits = model(tokens, mask, past_key_values=past, logits_to_keep=len(row.written)).logits[0]
+            for n, scores in enumerate(logits):
+                scores[replace(row, written=row.written[:n]).copying()] -= row.copy_penalty
             agreed += (logits.argmax(-1) == torch.tensor(row.written)).tolist()
             past.crop(-tokens.shape[1])
     print(f"Tokens that are full precision's first choice: {mean(agreed):.1%} of {len(agreed)}")

@@ -133,6 +133,15 @@ def test_a_follow_up_leans_on_the_question_before_until_the_subject_changes(ask)
     assert ask(question, earlier=["What is the yearly rent for Tilbury?"]) == ask(question)
 
 
+def test_an_overview_follows_its_subject_under_a_shorter_name():
+    lines = [
+        "After years of debate in the council, the Harwick ferry began its sailings in May 1987.",
+        "The ferry is able to carry as many as 200 passengers on each crossing of the estuary.",
+    ]
+    documents = [Document("ferry", " ".join([*lines, "Parking in the town is free on Sundays and holidays."]))]
+    assert texts(api.ask("Give me an overview of the Harwick ferry", documents, model="none")) == lines
+
+
 def test_a_question_in_chinese_is_answered_from_chinese_text():
     documents = [Document("桥", "这座大桥于一九八二年建成。蜜蜂在六月采集三叶草的花蜜。")]
     assert api.ask("大桥是什么时候建成的？", documents).text == "这座大桥于一九八二年建成。"

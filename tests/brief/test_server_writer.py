@@ -11,7 +11,7 @@ from citebrief import CitebriefError
 from citebrief.brief.writers import Excerpt, Written, load_writer, server, write_answer, write_overview
 
 FERRY = Excerpt("History", ("After years of debate, the Harwick ferry began its sailings in May 1987.",), (1.0,))
-QUESTION, BEGAN = "When did the Harwick ferry begin?", "The Harwick ferry began sailing in 1987."
+QUESTION, BEGAN = "When did the Harwick ferry begin?", "The Harwick ferry began sailing in May 1987."
 KEY = "not-a-real-key"
 
 

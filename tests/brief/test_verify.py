@@ -63,6 +63,9 @@ def test_a_faithful_rewording_stands(source, written):
         ("negation", COVER, "The policy covers damage from floods."),
         ("negation", RASH, "Velatrin may not cause a rash in older patients."),
         ("negation", "Velatrin failed to reduce pain in older patients.", "Velatrin reduced pain in older patients."),
+        ("name", "The light left his eyes, and Varga stood up.", "The light left Varga's eyes, and he stood up."),
+        ("hedge", "The rash usually starts on the hands and face.", "The rash starts on the hands and face."),
+        ("hedge", "The new field seemed identical to the dome.", "The new field was identical to the dome."),
         ("hedge", RASH, "Velatrin causes a rash in older patients."),
         ("hedge", "The clerk allegedly took the keys to the vault.", "The clerk took the keys to the vault."),
         ("hedge", "The union claims that the mill is unsafe for workers.", "The mill is unsafe for workers."),
@@ -234,6 +237,24 @@ def test_a_heading_is_not_the_subject_of_what_someone_says_under_it():
     written = "The helmet is worn only on the head."
     assert verify(written, said, context="The helmet") == (written, (0,))
     assert verify(written, f'"{said}"', context="The helmet") is None
+
+
+@pytest.mark.parametrize(
+    ("source", "written"),
+    [
+        ("Something like a hot iron struck the pilot in the ribs.", "A hot iron struck the pilot in the ribs."),
+        ("Pollen is not always involved in eczema itch.", "Pollen is not always involved in eczema."),
+        ("Velatrin helps control the disease longer in older patients.", "Velatrin helps control the disease."),
+    ],
+)
+def test_a_summary_says_the_whole_of_each_clause_that_it_takes_up(source, written):
+    assert Verifier(load_entailment_model()).verify(written, "", [source], in_place=True) is None
+
+
+def test_a_summary_may_leave_out_a_whole_clause_or_an_aside():
+    source = "After years of debate, the Harwick ferry (a paddle steamer) began its sailings in May 1987."
+    written = "The Harwick ferry began sailing in May 1987."
+    assert Verifier(load_entailment_model()).verify(written, "", [source], in_place=True) == (written, (0,))
 
 
 def test_a_summary_may_keep_its_sources_pronoun_and_an_answer_may_not():

@@ -19,6 +19,7 @@ from citebrief.read.wrapping import ends_sentence
 WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
 SENTENCES_IN_AN_EXCERPT = 2  # of those that were chosen
+SHORTEST, LONGEST = 8, 40  # words, of a sentence that is summarized
 LEAST_RELEVANCE = 0.5  # of a sentence that was chosen at all, beside the 1 of the best
 OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 
@@ -26,8 +27,15 @@ OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 def can_be_written(quotes: Sequence[Quote]) -> bool:
     """Lists, steps, code, rows and other languages stay quoted. So does speech: a writer loses its speaker."""
     is_prose = all(q.kind == "prose" and q.first.block.kind != "turn" for q in quotes)
-    is_whole = all(ends_sentence(q.sources[-1].text) for q in quotes)  # a writer would finish a fragment by guessing
+    ends = [q.sources[-1].text for q in quotes]
+    is_whole = all(ends_sentence(end) and not end.endswith(":") for end in ends)  # a writer would guess the rest
     return bool(quotes) and is_prose and is_whole and all(q.first.language == "en" and not q.label for q in quotes)
+
+
+def gains_from_summary(quote: Quote) -> bool:
+    """A short sentence has nothing to lose. Of a long one, or of dialogue, a summary is seldom verified."""
+    is_dialogue = any(source.quoted_share > 0.5 for source in quote.sources)
+    return can_be_written([quote]) and SHORTEST <= quote.words <= LONGEST and not is_dialogue
 
 
 def with_written_opening(writer: Writer, finding: Finding, selection: Selection, room: int) -> Selection:
@@ -53,7 +61,8 @@ def with_written_opening(writer: Writer, finding: Finding, selection: Selection,
 def written_summaries(writer: Writer, plan: Plan, quoted: Sequence[Quote], progress: Progress) -> list[Quote]:
     """A short summary of each passage that the quotes come from, steered towards what is most relevant in it."""
     passages = [_with_relevance(group, plan.values) for group in _neighbours([s for q in quoted for s in q.sources])]
-    summaries = write_overview(writer, plan.finding.question.text or None, map(_excerpt, passages))
+    excerpts = (replace(_excerpt(passage), context="") for passage in passages)  # it would write about the heading
+    summaries = write_overview(writer, plan.finding.question.text or None, excerpts)
     found: list[Quote] = []
     for n, (passage, summary) in enumerate(zip(passages, summaries, strict=True), 1):
         progress(WRITING, n, len(passages))

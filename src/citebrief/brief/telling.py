@@ -14,6 +14,7 @@ from citebrief.brief.rewriting import (
     WRITING,
     as_candidates,
     can_be_written,
+    gains_from_summary,
     in_their_place,
     with_written_opening,
     written_summaries,
@@ -22,6 +23,7 @@ from citebrief.brief.writers import Writer, load_writer
 from citebrief.progress import Progress
 
 CLEAR_SUPPORT = 0.5  # log odds. Below it, a fluent answer could mislead where a quote would not
+OFFERED = 1.1  # of the length: summaries are shorter than their sources, and leave room for more
 
 
 class Teller:
@@ -59,9 +61,10 @@ class Teller:
             yield from fill(candidates, opening, budget, plan.finding.question.is_summary)
 
     def _summaries(self, plan: Plan, first: Sequence[Quote], opening: Sequence[Quote], budget: int) -> list[Quote]:
-        """Of these first quotes, and of those that would follow the opening."""
-        quoted = [*first, *fill(plan.candidates, opening, budget, plan.finding.question.is_summary)]
-        prose = [quote for quote in quoted if can_be_written([quote])]
+        """Of these first quotes, and of the best prose that could follow the opening."""
+        writable = [candidate for candidate in plan.candidates if gains_from_summary(candidate.quotes[-1])]
+        quoted = [*first, *fill(writable, opening, int(OFFERED * budget), plan.finding.question.is_summary)]
+        prose = list(filter(gains_from_summary, quoted))
         return written_summaries(self._writer(), plan, prose, self.progress) if prose else []
 
     def _writer(self) -> Writer:

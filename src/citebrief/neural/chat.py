@@ -49,6 +49,7 @@ class Chat:
         messages: Sequence[Sequence[Part]],
         max_tokens: int,
         is_complete: Callable[[str, int], bool] = lambda text, place: False,
+        copy_penalty: float = 0.0,
     ) -> list[str]:
         """The greedy reply to each message, had it followed the `earlier` ones. `place` is a message's number."""
         instruction = self.instruction(earlier)
@@ -59,6 +60,7 @@ class Chat:
 
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
+            row.copy_penalty, row.full_stops = copy_penalty, self.tokenizer.encode(".", add_special_tokens=False).ids
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]

@@ -11,8 +11,7 @@ from citebrief.neural.llama import KeysAndValues, Llama
 from citebrief.neural.rows import Row
 from citebrief.neural.runtime import HIDDEN
 
-DRAFT_TOKENS = 8  # for a row alone. A short step waits on memory, so a few guesses are nearly free
-BATCH_DRAFT_TOKENS = 3  # for each row, however many there are
+DRAFT_TOKENS = 8  # shared by the rows. A short step waits on memory, so only there are a few guesses nearly free
 ROOM = 24  # slots for each row to write in, before the cache must grow
 
 
@@ -67,6 +66,9 @@ def step(
     tokens = np.concatenate([lane.fed for lane in lanes])
     positions = np.concatenate([lane.positions() for lane in lanes])
     logits, new = model.step(tokens, positions, instruction, past, mask, np.arange(len(tokens)))
+    for lane, start in zip(lanes, starts, strict=False):
+        for n in range(len(lane.fed)):
+            logits[start + n, lane.row.copying(lane.fed[1 : n + 1])] -= lane.row.copy_penalty
     choices, going, free = logits.argmax(axis=-1).tolist(), [], iter(free_slots(past, lanes))
     for lane, start in zip(lanes, starts, strict=False):
         row = lane.row
@@ -75,7 +77,7 @@ def step(
             for token in range(start, start + agreed + 1):
                 lane.slots.append(next(free))
                 past.put(lane.slots[-1], new, token, 1)
-            most = min(max(BATCH_DRAFT_TOKENS, DRAFT_TOKENS // len(lanes)), row.max_tokens - len(row.written) - 1)
+            most = min(DRAFT_TOKENS // len(lanes), row.max_tokens - len(row.written) - 1)
             is_copying = row.written[-1] in row.source
             lane.fed = row.written[-1:] + (draft(row.source, row.written, np.exp(row.bias), most) if is_copying else [])
             going.append(lane)

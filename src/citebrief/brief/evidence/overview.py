@@ -31,7 +31,8 @@ WEIGHTS = {
     "lead": 0.25,  # it opens its document
     "specifics": 0.3,  # it names several things, where others only echo the question
     "fragment": -0.3,
-    "length": 0.15,
+    "dialogue": -1.0,  # a remark says little apart from its scene
+    "length": 0.25,
     "speaker": 0.5,  # the question names its speaker
 }
 LOGIT_RANGE = 12
@@ -64,7 +65,11 @@ def sentence_values(ranked: Sequence[Ranked], ranker: Ranker, words: int, margin
     logits = np.array(ranker.logits([sentences[n] for n in judged]))
     values[judged] += WEIGHTS["answers"] * np.maximum(logits - logits.max(), -LOGIT_RANGE) / LOGIT_RANGE
     floor = max(logits.max() - margin, min(logits.max() - 5, -8.5))
-    return {sentences[n]: float(values[n]) for n, logit in zip(judged, logits, strict=True) if logit >= floor}
+    # The best passage goes on about "the ferry", which scores far below "the Harwick ferry".
+    goes_on = (signals["passage"] == 0) & (signals["words"] > 0)
+    return {
+        sentences[n]: float(values[n]) for n, logit in zip(judged, logits, strict=True) if logit >= floor or goes_on[n]
+    }
 
 
 def candidates_from(values: Mapping[SourceSentence, float]) -> list[Candidate]:
@@ -162,6 +167,7 @@ def _signals(sentences: Sequence[SourceSentence], passage_scores: Floats, ranker
         "lead": np.exp([-sentence.start / 400 for sentence in sentences]),
         "specifics": np.array([min(s.text.count(", "), 4) / 4 * (s.block.kind != "turn") for s in sentences]),
         "fragment": np.array([s.block.kind != "turn" and not ends_sentence(s.text) for s in sentences]),
+        "dialogue": np.array([sentence.quoted_share for sentence in sentences]),
         "length": np.log(np.clip([len(set(sentence.terms)) for sentence in sentences], 2, 16) / 11),
         "speaker": np.array(
             [bool(s.block.author) and str(s.block.author).casefold().split(" (")[0] in asked for s in sentences]

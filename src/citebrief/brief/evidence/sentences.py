@@ -21,6 +21,7 @@ LONGEST_SENTENCE = 100  # words
 LONGEST_BLOCK = 20_000  # characters that are split into sentences at once
 _IDEOGRAPH = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _CLAUSE = re.compile(r"\S(?:.{80,300}?[;；](?!\S)|.{0,240}(?<=\S)(?!\S)|\S{0,120})", re.DOTALL)
+_PLAIN_QUOTES = str.maketrans("“”", '""')
 _TERM = re.compile(r"(?:\S+ ){0,7}\S+: ")
 _REFERENCE_MARK = re.compile(
     r" ?\[(?:\d+(?:[,–-] ?\d+)*|citation needed)\](?=[\s.,;\[]|$)(?<![\w\]]\[\d\])(?: (?=[.,;]))?"
@@ -78,6 +79,11 @@ class SourceSentence:
     @cached_property
     def context(self) -> str:
         return ". ".join(context_of(self.document, self.block._replace(author=None)))
+
+    @cached_property
+    def quoted_share(self) -> float:
+        """How much of it stands between quotation marks."""
+        return sum(map(len, self.text.translate(_PLAIN_QUOTES).split('"')[1::2])) / len(self.text)
 
     @property
     def is_prose(self) -> bool:

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from citebrief.brief.verify.clauses import clauses_taken_up, without_asides
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
 from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers
 from citebrief.brief.verify.qualifiers import keeps_qualifiers
 from citebrief.brief.verify.splices import (
+    adds_a_person,
     crosses_a_contrast,
     invents_a_purpose,
     moves_a_number,
@@ -28,7 +30,6 @@ MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the
 MOST_BORROWED = 1  # words that the question has, and the evidence has not
 MOST_NEW, MOST_NEW_SHARE = 2, 0.3  # words that neither has: so many, or in a long sentence such a share
 ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
-ASIDE = re.compile(r"\([^()]*\)")
 DEFINITION = re.compile(r".(?:\w+ ?){1,4}[\"”]")  # '"Fees" means'
 Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
 
@@ -42,7 +43,8 @@ class Verifier:
     ) -> Supported | None:
         """The sentence, as far as it is supported. Pass the `question` if the writer saw it.
 
-        One that will stand `in_place` of its source, after what came before that, may keep its opening pronoun.
+        One that will stand `in_place` of its source, after what came before that, may keep its opening pronoun. It
+        may leave clauses out, and must say the whole of the others.
         """
         verdict, whole = split_verdict(text)
         asked, sources = Wording(question), [Wording(sentence) for sentence in sentences]
@@ -52,16 +54,23 @@ class Verifier:
             if question and 2 * len(cut & known) > len(cut):
                 break  # that clause is the source's own, and may hold the answer
             for chosen in self.supports(sentence, context, sources, asked, in_place):
-                premise = premise_of(context, [sources[n] for n in chosen])
+                cited = [sources[n] for n in chosen]
+                premise = premise_of(context, cited)
                 is_risky = strays(sentence, Wording(premise), asked) or (question and len(chosen) > 1)
                 least = CERTAIN if is_risky else ENTAILED
                 if self.model.infer(premise, sentence.text).entailment < least:
+                    continue
+                if in_place and not all(self.loses_nothing(sentence, source) for source in cited):
                     continue
                 if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
                     return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
                 told = set().union(*(sources[n].content for n in chosen)) & sentence.content
                 return (sentence.text, chosen) if unlike(told, asked.content) else None
         return None
+
+    def loses_nothing(self, sentence: Wording, source: Wording) -> bool:
+        """Half a clause can be false, as "a ramrod" is of "something like a ramrod", and still be found entailed."""
+        return self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment > 0.5
 
     def supports(
         self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, in_place: bool
@@ -79,6 +88,7 @@ class Verifier:
                 and not any(crosses_a_contrast(sentence, source) for source in cited)
                 and not invents_a_purpose(sentence, cited, asked)
                 and not swaps_the_subject(sentence, cited[0])
+                and not adds_a_person(sentence, evidence)
                 and keeps_qualifiers(sentence, cited)
                 and not is_glued(sentence, evidence, asked)
             ):
@@ -89,10 +99,6 @@ class Verifier:
 def can_support(source: str) -> bool:
     """An order or a question states nothing, though the model takes its words for a claim."""
     return len(without_asides(source).split()) <= LONGEST_SOURCE and not is_command(source) and "?" not in source
-
-
-def without_asides(source: str) -> str:
-    return ASIDE.sub("", source)
 
 
 def premise_of(context: str, cited: Sequence[Wording]) -> str:

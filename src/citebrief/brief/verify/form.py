@@ -18,7 +18,9 @@ LEAD_IN = re.compile(
 )
 # A pronoun before anything that it could stand for: "If they agree", "As a trainer, he taught".
 EARLY_PRONOUN = re.compile(rf"{LEAD_IN.pattern}(?: (?:he|she|they|these|those)|[^A-Z]*, (?:he|she|his|her))\b")
-UNFINISHED = re.compile(r"\b(?:the|an|and|or|of|is|are|was|were|that|includes?|follows|following(?: \w+)?)\.$|\?|\.\.")
+UNFINISHED = re.compile(
+    r"\b(?:the|an|and|or|of|is|are|was|were|that|includes?|follows|following(?: \w+)?)\.$|\?|[.:]\."
+)
 AUXILIARY = re.compile(
     r"\b(?:is|are|was|were|has|have|had|do|does|did|can|could|may|might|must|shall|should|will|would)\b"
 )
@@ -46,13 +48,12 @@ def stands_alone(sentence: str, evidence: str, replaced: str = "") -> bool:
     """It may point back as the sentence that it has `replaced` did."""
     if len(sentence.split()) < FEWEST_WORDS or not re.fullmatch(r"[\"“]?\w.*\.[\"”]?", sentence):
         return False
-    if (
-        (DANGLING.match(sentence) and sentence.split()[:1] != replaced.split()[:1])
-        or EARLY_PRONOUN.match(sentence)
-        or UNFINISHED.search(sentence)
-    ):
+    if DANGLING.match(sentence) and sentence.split()[:1] != replaced.split()[:1]:
         return False
-    if any(joined not in evidence for joined in re.findall(r"\w*:(?: \w+|\.)", sentence)):  # a list that it began
+    if (EARLY_PRONOUN.match(sentence) and not EARLY_PRONOUN.match(replaced)) or UNFINISHED.search(sentence):
+        return False
+    # A list that it began. In its source's place, a list that is not whole fails a later check.
+    if not replaced and any(joined not in evidence for joined in re.findall(r"\w*: \w+", sentence)):
         return False
     if (LEAD_IN.match(sentence) and "," not in sentence) or sentence.count("(") != sentence.count(")"):
         return False

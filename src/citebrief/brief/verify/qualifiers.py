@@ -7,8 +7,13 @@ from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording, is_content
 
 NEGATION = re.compile(r"\b(?:not(?! only)|no|never|neither|nor|none|nothing|nobody|without|unable)\b")
-HEDGE = re.compile(r"\b(?:may(?! \d)|might|could|possibl[ey]|probably|perhaps|likely|alleged(?:ly)?|reportedly)\b")
+HEDGE = re.compile(
+    r"\b(?:may(?! \d)|might|could|possibl[ey]|probably|perhaps|likely|alleged(?:ly)?|reportedly|apparently|seem\w*"
+    r"|(?:appear\w*|thought|believed)(?= to\b))\b"
+)
 SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:can|suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
+USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom)\b")
+NOT_ALWAYS = re.compile(rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent)")
 CONDITION = re.compile(
     r"\b(?:unless|except|provided that|only (?:if|when)|subject to|(?<!as )(?<!even )if(?! necessary))\b"
 )
@@ -31,7 +36,7 @@ def keeps_qualifiers(sentence: Wording, sources: Sequence[Wording]) -> bool:
         return False
     if any(map(CONDITION.search, theirs)) and not CONDITIONAL.search(own):
         return False
-    for mark, kept in ((NEGATION, NEGATION), (HEDGE, SOFTENER)):
+    for mark, kept in ((NEGATION, NEGATION), (HEDGE, SOFTENER), (USUALLY, NOT_ALWAYS)):
         if not kept.search(own) and any(sentence.content & always_after(mark, source) for source in sources):
             return False
     if any(moves_negation(sentence, source) or drops_restriction(sentence, source) for source in sources):

@@ -44,6 +44,11 @@ def swaps_the_subject(sentence: Wording, source: Wording) -> bool:
     return len(subject) > 1 and not subject <= sentence.content and sentence.content_after(-1) not in source.content
 
 
+def adds_a_person(sentence: Wording, evidence: Wording) -> bool:
+    """A "he" that the source lacks has taken a name's place, and may now mean someone else."""
+    return bool({"he", "she"}.intersection(sentence.words).difference(evidence.words))
+
+
 def repeats_a_word(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
     """A word that stands more often than in the evidence makes a second claim, or replaces a pronoun by a guess."""
     theirs = (sentence.content & evidence.content) - asked.content

@@ -21,6 +21,7 @@ from citebrief.text.sentences import split_sentences
 # Added to the attention scores of the most relevant sentence, and of one with no relevance. Any lower, and the model
 # writes about its example instead.
 MOST_RELEVANT, IRRELEVANT = 0.5, -2.5
+COPY_PENALTY = 2.5  # in logits. Where the model has a wording nearly as likely as the source's, it takes it
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class InstructedDrafter:
         """The model never sees the question, so it cannot borrow its words. Only the attention knows of it."""
         messages = [message(excerpt, biases(excerpt.relevance)) for excerpt in excerpts]
         most = [min(SUMMARY_SENTENCES, len(excerpt.sentences)) for excerpt in excerpts]
-        return self.chat.reply(SUMMARIZING, messages, SUMMARY_TOKENS, is_beyond(most))
+        return self.chat.reply(SUMMARIZING, messages, SUMMARY_TOKENS, is_beyond(most), COPY_PENALTY)
 
 
 def biases(relevance: Sequence[float]) -> list[float]:

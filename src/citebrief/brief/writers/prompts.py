@@ -72,16 +72,35 @@ RESTATING = conversation(
     ),
 )
 SUMMARIZING = conversation(
-    "Summarize the source in one or two short sentences, each built anew and each naming its subject. Do not copy. "
-    "Use only its facts, and keep its names, figures, terms and conditions.",
+    "Say the same in fewer, plainer words. Leave out asides and decoration. Keep who does what, and every name, "
+    "figure, hedge and condition. Do not copy the sentence, and add nothing to it.",
     (
-        "Source: Tern Bridge\nDampers can reduce the sway of a long deck, especially if they are fitted near its ends.",
-        "A long deck's sway can be reduced by dampers, especially if they are fitted near its ends.",
+        "Dampers can be used to reduce the sway of a long deck, especially if they are fitted near its ends (as "
+        "engineers in Japan first showed).",
+        "Dampers can reduce a long deck's sway, especially if fitted near its ends.",
     ),
     (
-        "Source: Leaf rust\nGrowers have long known the disease. Wet springs and dense planting may bring it on, as "
-        "many have found. It was in 2019 that the worst outbreak came, and it destroyed 40% of the crop.",
-        "Leaf rust may follow wet springs and dense planting. The worst outbreak destroyed 40% of the crop in 2019.",
+        "For a long moment Varga stood there at the rail of the ferry, saying nothing at all, and Orlin, who knew her "
+        "moods well, made no attempt to break the silence.",
+        "Varga stood silently at the ferry's rail, and Orlin did not try to break the silence.",
+    ),
+    (
+        "Wet springs and dense planting may bring on leaf rust, as many growers have found. It was in 2019 that the "
+        "worst outbreak came, and it destroyed 40% of the crop.",
+        "Wet springs and dense planting may cause leaf rust. The worst outbreak destroyed 40% of the crop in 2019.",
+    ),
+    (
+        "He had come to believe, after all those years at sea, that the harbour was the only place where the old boat "
+        "might be safe.",
+        "He believed that the old boat might be safe only in the harbour.",
+    ),
+    (
+        "There are a number of signs of leaf rust, and these include orange spots, curled leaves and poor growth.",
+        "Signs of leaf rust include orange spots, curled leaves and poor growth.",
+    ),
+    (
+        "The rent is paid by the tenant each quarter, unless the landlord agrees otherwise.",
+        "The tenant pays the rent quarterly, unless the landlord agrees otherwise.",
     ),
 )
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
-from citebrief.brief.verify.entailment import Verifier, can_support, without_asides
+from citebrief.brief.verify.clauses import without_asides
+from citebrief.brief.verify.entailment import Verifier, can_support
 from citebrief.brief.verify.form import is_command
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import OPENING
