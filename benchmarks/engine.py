@@ -6,7 +6,6 @@ import sys
 import tempfile
 import zipfile
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 from unittest.mock import patch
@@ -176,7 +175,7 @@ def agreement(args):
             mask = torch.nn.functional.pad(mask, (len(instruction.tokens), 0))[None, None]
             logits = model(tokens, mask, past_key_values=past, logits_to_keep=len(row.written)).logits[0]
             for n, scores in enumerate(logits):
-                scores[replace(row, written=row.written[:n]).copying()] -= row.copy_penalty
+                scores[row.penalty.tokens(row.source, row.written[:n])] -= row.penalty.logits
             agreed += (logits.argmax(-1) == torch.tensor(row.written)).tolist()
             past.crop(-tokens.shape[1])
     print(f"Tokens that are full precision's first choice: {mean(agreed):.1%} of {len(agreed)}")

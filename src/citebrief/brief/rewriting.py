@@ -49,7 +49,8 @@ def with_written_opening(writer: Writer, finding: Finding, selection: Selection,
         },
         key=lambda s: s.start,
     )
-    written = write_answer(writer, finding.question.text, _excerpt(dict.fromkeys(sources, 1.0)))
+    relevance = {source: 1.0 if source is best else LEAST_RELEVANCE for source in sources}
+    written = write_answer(writer, finding.question.text, _excerpt(relevance))
     if not written or best not in (opening := _as_quote(written, sources)).sources or opening.words > room:
         return selection
     rest = selection.without(

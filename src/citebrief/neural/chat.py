@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from threading import Lock
 
@@ -11,6 +11,7 @@ import numpy as np
 from citebrief.errors import CitebriefError
 from citebrief.neural.chat_template import ChatTemplate, Message
 from citebrief.neural.converted import INSTRUCTED, best_kernel, converted
+from citebrief.neural.copying import NO_PENALTY, CopyPenalty
 from citebrief.neural.llama import KeysAndValues, Llama
 from citebrief.neural.llama_decoding import decode
 from citebrief.neural.rows import Row
@@ -49,7 +50,7 @@ class Chat:
         messages: Sequence[Sequence[Part]],
         max_tokens: int,
         is_complete: Callable[[str, int], bool] = lambda text, place: False,
-        copy_penalty: float = 0.0,
+        penalty: CopyPenalty = NO_PENALTY,
     ) -> list[str]:
         """The greedy reply to each message, had it followed the `earlier` ones. `place` is a message's number."""
         instruction = self.instruction(earlier)
@@ -60,7 +61,7 @@ class Chat:
 
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
-            row.copy_penalty, row.full_stops = copy_penalty, self.tokenizer.encode(".", add_special_tokens=False).ids
+            row.penalty = replace(penalty, full_stops=self.tokenizer.encode(".", add_special_tokens=False).ids)
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]

@@ -67,8 +67,9 @@ def step(
     positions = np.concatenate([lane.positions() for lane in lanes])
     logits, new = model.step(tokens, positions, instruction, past, mask, np.arange(len(tokens)))
     for lane, start in zip(lanes, starts, strict=False):
+        row = lane.row
         for n in range(len(lane.fed)):
-            logits[start + n, lane.row.copying(lane.fed[1 : n + 1])] -= lane.row.copy_penalty
+            logits[start + n, row.penalty.tokens(row.source, row.written + lane.fed[1 : n + 1])] -= row.penalty.logits
     choices, going, free = logits.argmax(axis=-1).tolist(), [], iter(free_slots(past, lanes))
     for lane, start in zip(lanes, starts, strict=False):
         row = lane.row

@@ -18,7 +18,7 @@ from citebrief.text.sentences import split_sentences
 BATCH = 16  # excerpts. Every step reads all the weights, however few tokens it has
 READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
 CONTEXT_WORDS, QUESTION_WORDS = 30, 80
-PLAIN_WORDS = 14  # a source of no more gains nothing from being restated
+PLAIN_WORDS = 10  # a source of no more gains nothing from being restated
 MOST_LOST = 1.5  # of the cross-encoder's logit, from a source to its restatement
 LEAST_KEPT = 0.4  # of its words, or what was left out may be the answer
 LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that is not prose
@@ -39,7 +39,9 @@ def write_answer(writer: Writer, question: str, excerpt: Excerpt) -> Written | N
         return None
     draft = OPENING.sub(r"\1, ", writer.drafter.answer(question, shown).strip())  # "Yes. It is" is one sentence
     answer = next(verified(writer, sentences_of(draft)[:1], shown, places, question), None)
-    return answer or restatement(writer, question, shown, places)
+    if answer and max(excerpt.relevance[n] for n in answer.sources) == max(excerpt.relevance):
+        return answer
+    return restatement(writer, question, shown, places)
 
 
 def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[int]) -> Written | None:
@@ -53,15 +55,22 @@ def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[
         return None
     near = slice(best - (best > 0 and needs_antecedent(shown.sentences[best])), best + 1)
     source = Excerpt(shown.context, shown.sentences[near], (1.0,) * len(places[near]))
-    drafted = sentences_of(writer.drafter.answer(None, source))[:1]
-    found = next(verified(writer, drafted, source, places[near], ""), None)
-    if not found or places[best] not in found.sources:
-        return None
     said = Wording(without_asides(shown.sentences[best])).content
-    if len(said & Wording(found.text).content) < LEAST_KEPT * len(said):
-        return None
-    (score,) = writer.reranker.score(question, [f"{shown.context}. {found.text}"])
-    return found if score >= scores[best] - MOST_LOST else None
+    for found in paraphrases(writer, source, places[near]):
+        if places[best] in found.sources and len(said & Wording(found.text).content) >= LEAST_KEPT * len(said):
+            (score,) = writer.reranker.score(question, [f"{shown.context}. {found.text}"])
+            if score >= scores[best] - MOST_LOST and not needs_antecedent(found.text):
+                return found
+    return None
+
+
+def paraphrases(writer: Writer, source: Excerpt, places: Sequence[int]) -> Iterator[Written]:
+    """Of the last sentence: first with its heading, which can name its subject, and then as in an overview."""
+    yield from verified(
+        writer, sentences_of(writer.drafter.answer(None, source))[:1], source, places, "", in_place=True
+    )
+    for summary in write_overview(writer, None, [Excerpt("", source.sentences[-1:], (1.0,))]):
+        yield from (Written(found.text, (places[-1],)) for found in summary)
 
 
 def write_overview(
