@@ -36,6 +36,16 @@ def stored(directory):
     return b"".join(path.read_bytes() for path in directory.rglob("*") if path.is_file())
 
 
+def test_a_heading_leads_to_a_cell_and_a_lone_absent_word_to_none(tmp_path):
+    cap = "5.1 The Supplier's total liability shall not exceed £2,000,000."
+    sections = {"1. Services": "1.1 The Supplier shall guard the depot.", "5. Liability": cap}
+    contract = tmp_path / "castellan.md"
+    contract.write_text("# Services Agreement\n" + "".join(f"\n## {h}\n\n{t}\n" for h, t in sections.items()), "utf-8")
+    questions = ["What is the cap on liability?", "How much does it cost?"]
+    (row,) = Index.build(tmp_path / "index", [contract]).table(questions).rows
+    assert [cell.text for cell in row.cells] == [cap, ""]
+
+
 def test_each_cell_is_its_own_documents_answer_or_not_found(leases, tmp_path):
     (leases / "scan.pdf").write_bytes(b"%PDF-1.4 cut short")
     rows = by_name(Index.build(tmp_path / "index", [leases]).table([RENT, CARS]))

@@ -26,13 +26,13 @@ def verify(text, *sentences, question="", context=""):
     ("source", "written"),
     [
         (TRIAL, "Dr. Okafor gave 312 patients 40 mg of Velatrin in 2019."),
-        (RENT, "The tenant pays a rent of £1200 a month, unless the landlord agrees otherwise."),
+        (RENT, "The tenant pays a rent of £1,200 a month, unless the landlord agrees otherwise."),
         (NOTICE, "Either party can end the agreement with at least ninety days of written notice."),
         (RASH, "Older patients may get a rash from Velatrin."),
         (COVER, "Flood damage isn't covered by the policy."),
         (SALES, "Sales rose by 12 percent in March."),
         (FERRY, "The Harwick ferry began sailing in 1987."),
-        (LEAVE, "Employees who have served five years get 30 days of leave."),
+        (LEAVE, "Employees who have served five years get thirty days of leave."),
     ],
 )
 def test_a_faithful_rewording_stands(source, written):
@@ -53,6 +53,8 @@ def test_a_faithful_rewording_stands(source, written):
         ("number", SALES, "Sales rose by 3% in March, while costs fell by 12%."),
         ("number", "The store is kept at -18 degrees all year.", "The store is kept at 18 degrees all year."),
         ("number", "The lease runs for two years from the first of May.", "The lease runs for one year."),
+        ("number", LEAVE, "Employees who have served 5 years get 30 days of leave."),
+        ("hedge", "Velatrin can slow the decline in older patients.", "Velatrin slows the decline in older patients."),
         ("unit", TRIAL, "Dr. Okafor gave 40 g of Velatrin to 312 patients."),
         ("unit", TRIAL, "Dr. Okafor gave 40 ml of Velatrin to 312 patients."),
         ("unit", NOTICE, "Either party may end the agreement by giving at least 90 weeks' written notice."),

@@ -19,7 +19,7 @@ from citebrief.read.wrapping import ends_sentence
 WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
 SENTENCES_IN_AN_EXCERPT = 2  # of those that were chosen
-SHORTEST, LONGEST = 8, 40  # words, of a sentence that is summarized
+SHORTEST, LONGEST = 6, 40  # words, of a sentence that is summarized
 LEAST_RELEVANCE = 0.5  # of a sentence that was chosen at all, beside the 1 of the best
 OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 

@@ -40,7 +40,7 @@ LEAST_JUDGED, WORDS_PER_JUDGED = 40, 5
 LEAST_TERMS = 3
 LONGEST_GROUP = 80  # words
 REPETITION, CROWDING, SUMMARY_CROWDING, CONTINUITY, NEW_LANGUAGE = 0.5, 0.2, 2.0, 0.12, 0.6
-SHORTEST_ADDITION = 12  # words
+SHORTEST_ADDITION = 25  # words. Less room than this would be padded with a scrap
 
 
 @dataclass(frozen=True)

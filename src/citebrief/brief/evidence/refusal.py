@@ -21,10 +21,11 @@ WEIGHTS = {
     "passage": 0.23,
     "sentence": 0.62,
     "words": 0.7,
+    "section": 0.8,
     "row label": 1.4,
     "row value": 2.5,
     "one document": 0.6,  # which has fewer passages that match by chance
-    "short question": 3.25,  # the rerankers' scores rise with every word that matches
+    "short question": 3.25,  # the rerankers' scores rise with every word that matches. A lone word must match
     "named": -1.05,  # and a name matches all that its document says
     "no figure": -1.35,
 }
@@ -79,18 +80,27 @@ def support(ranked: Sequence[Ranked], sentences: Sequence[SourceSentence], ranke
     if not ranked[0].is_judged:
         return 10 * (ranked[0].coverage - _least_coverage(ranked[0], ranker))
     best, question = sentences[0], ranker.question
+    words = ranker.coverage([best.antecedent or best, best])
     signals = {
         "passage": max(entry.logit for entry in ranked),
         "sentence": max(ranker.second_logits(sentences[:2])),
-        "words": ranker.coverage([best.antecedent or best, best]),
+        "words": words,
+        "section": _asks_for_its_section(question, best),
         "row label": row_label(best, question),
         "row value": is_picked_by_amount(best, question),
         "one document": reach.documents.sum() == 1 and not reach.names,
-        "short question": 1 / max(len(question.terms), 1),
+        "short question": 1 / len(question.terms) if len(question.terms) > 1 else words > 0,
         "named": bool(reach.names),
         "no figure": question.wants_figure and not figures_in(best.text),
     }
     return BIAS + sum(WEIGHTS[name] * value for name, value in signals.items())
+
+
+def _asks_for_its_section(question: Question, sentence: SourceSentence) -> bool:
+    """As "the cap on liability" does for "5. Liability", whose text may have no other word of the question."""
+    sections = [heading for heading in sentence.block.headings if heading != sentence.document.title]
+    named = {term for term in terms([" ".join(sections[-1:])])[0] if term[0].isalpha()}
+    return bool(named) and named <= set(question.terms)
 
 
 def is_enough(support: float, question: Question, missing: Sequence[re.Match[str]], best: Ranked) -> bool:

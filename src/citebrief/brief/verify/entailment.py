@@ -7,13 +7,14 @@ from itertools import combinations
 
 from citebrief.brief.verify.clauses import clauses_taken_up, without_asides
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
-from citebrief.brief.verify.names_and_numbers import has_their_names, has_their_numbers, numbers
+from citebrief.brief.verify.names_and_numbers import has_their_digits, has_their_names, has_their_numbers, numbers
 from citebrief.brief.verify.qualifiers import keeps_qualifiers
 from citebrief.brief.verify.splices import (
     adds_a_person,
     crosses_a_contrast,
     invents_a_purpose,
     moves_a_number,
+    reorders,
     repeats_a_word,
     swaps_the_subject,
 )
@@ -23,6 +24,7 @@ from citebrief.neural.nli import EntailmentModel
 
 ENTAILED = 0.98  # below it, the model passes a guess at a pronoun, or a new join of the same words
 CERTAIN = 0.995  # what is asked of a sentence that strays from its source's words, or of an answer that joins several
+LIKELY, NEARLY_SURE = 0.5, 0.9  # that a summary is complete: in its source's order, and in another
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 LONGEST_SOURCE = 60  # words. In a longer sentence, the model does not keep one clause apart from another
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
@@ -57,10 +59,11 @@ class Verifier:
                 cited = [sources[n] for n in chosen]
                 premise = premise_of(context, cited)
                 is_risky = strays(sentence, Wording(premise), asked) or (question and len(chosen) > 1)
-                least = CERTAIN if is_risky else ENTAILED
+                is_reordered = in_place and reorders(sentence, Wording(premise))
+                least = CERTAIN if is_risky or is_reordered else ENTAILED
                 if self.model.infer(premise, sentence.text).entailment < least:
                     continue
-                if in_place and not all(self.loses_nothing(sentence, source) for source in cited):
+                if in_place and self.completeness(sentence, cited) < (NEARLY_SURE if is_reordered else LIKELY):
                     continue
                 if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
                     return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
@@ -68,9 +71,12 @@ class Verifier:
                 return (sentence.text, chosen) if unlike(told, asked.content) else None
         return None
 
-    def loses_nothing(self, sentence: Wording, source: Wording) -> bool:
-        """Half a clause can be false, as "a ramrod" is of "something like a ramrod", and still be found entailed."""
-        return self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment > 0.5
+    def completeness(self, sentence: Wording, cited: Sequence[Wording]) -> float:
+        """How surely it entails, in turn, the clauses that it takes up.
+
+        Half a clause can be false, as "an iron" is of "something like an iron", and still be found entailed.
+        """
+        return min(self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment for source in cited)
 
     def supports(
         self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, in_place: bool
@@ -84,6 +90,7 @@ class Verifier:
                 stands_alone(sentence.text, evidence.text, cited[0].text if in_place else "")
                 and has_their_names(sentence.text, evidence.text)
                 and has_their_numbers(sentence, evidence)
+                and has_their_digits(sentence.text, evidence.text)
                 and not moves_a_number(sentence, cited, asked)
                 and not any(crosses_a_contrast(sentence, source) for source in cited)
                 and not invents_a_purpose(sentence, cited, asked)

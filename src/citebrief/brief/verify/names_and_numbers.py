@@ -5,7 +5,7 @@ import re
 from citebrief.brief.verify.form import LEAD_IN
 from citebrief.brief.verify.wording import Wording, is_content
 
-RUN = re.compile(r"[^\W_]+")
+RUN, FIGURE = re.compile(r"[^\W_]+"), re.compile(r"\d+")
 COUNTS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"""
 DIGITS = dict(zip(COUNTS.split(), map(str, [*range(2, 20), *range(20, 100, 10)]), strict=True))
@@ -40,6 +40,11 @@ def has_their_numbers(sentence: Wording, evidence: Wording) -> bool:
         )
         for place, value in numbers(sentence).items()
     )
+
+
+def has_their_digits(sentence: str, evidence: str) -> bool:
+    """A reader who looks for a figure in the quote must find it there."""
+    return set(FIGURE.findall(sentence)) <= set(FIGURE.findall(evidence))
 
 
 def numbers(text: Wording) -> dict[int, str]:

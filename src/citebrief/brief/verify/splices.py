@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from rapidfuzz.distance import LCSseq
+
 from citebrief.brief.verify.form import AUXILIARY
 from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording
@@ -42,6 +44,13 @@ def swaps_the_subject(sentence: Wording, source: Wording) -> bool:
     verb = AUXILIARY.search(" ".join(source.words[:SUBJECT_WORDS]))
     subject = Wording(verb.string[: verb.start()] if verb else "").content
     return len(subject) > 1 and not subject <= sentence.content and sentence.content_after(-1) not in source.content
+
+
+def reorders(sentence: Wording, evidence: Wording) -> bool:
+    """Whether more than one word has changed its place, and so may now go with another."""
+    shared = sentence.content & evidence.content
+    own, theirs = ([stem for stem in text.stems if stem in shared] for text in (sentence, evidence))
+    return len(own) - LCSseq.similarity(own, theirs) > 1
 
 
 def adds_a_person(sentence: Wording, evidence: Wording) -> bool:

@@ -45,25 +45,25 @@ ANSWERING = conversation(
     ),
 )
 RESTATING = conversation(
-    "Paraphrase the source's last sentence as one short, plain sentence that names its subject. Build the sentence "
-    "differently, and do not copy it. Keep its names, figures and conditions, leave out its asides, and add nothing.",
+    "Paraphrase the source's last sentence as one plain sentence that names its subject. Use other words where you "
+    "can. Keep every detail, name, figure and condition, except what is in brackets, and add nothing.",
     (
-        "Source: Harwick Ferry\nAfter years of debate, it was on 4 May that sailings finally began, with two boats.",
-        "The Harwick Ferry started with two boats on 4 May.",
+        "Source: Harwick Ferry\nIt was on 4 May that sailings to the islands finally began, with two small boats.",
+        "The Harwick Ferry finally started sailing to the islands on 4 May, using two small boats.",
     ),
     (
-        "Source: Orlin Bakery\nVarga left Hungary as a child. Varga, who had trained in Vienna, is the founder of the "
-        "shop, which she opened in a disused chapel in 1962.",
-        "Orlin Bakery was founded in 1962 by Varga, in a disused chapel.",
+        "Source: Orlin Bakery\nVarga left Hungary as a child. She is the founder of the shop, which she opened in a "
+        "disused chapel in 1962.",
+        "Varga founded Orlin Bakery, and opened it in 1962 in a disused chapel.",
     ),
     (
-        "Source: Leaf rust\nWet springs and dense planting may also bring on the disease, as growers have long known.",
-        "Leaf rust may be caused by wet springs and dense planting.",
+        "Source: Leaf rust\nWet springs and dense planting may also bring on the disease in young wheat.",
+        "Wet springs and dense planting may also cause leaf rust in young wheat.",
     ),
     (
         "Source: Tern Bridge\nThe bridge (Welsh: Pont Tern) is a steel crossing of the Alder estuary, and is "
         "considered to be the oldest of its kind in Wales.",
-        "Tern Bridge, which crosses the Alder estuary, is considered Wales's oldest steel bridge of its kind.",
+        "Tern Bridge, a steel bridge over the Alder estuary, is considered the oldest of its kind in Wales.",
     ),
     (
         "Source: Alder lease. Rent\n4.1 Unless the Landlord agrees otherwise, the Tenant shall make payment of the "
