@@ -3,6 +3,8 @@
 import pytest
 
 from citebrief.brief.verify.entailment import Verifier
+from citebrief.brief.verify.splices import joins_as_asked
+from citebrief.brief.verify.wording import Wording
 from citebrief.neural.nli import load_entailment_model
 
 TRIAL = "In 2019 Dr. Okafor gave 40 mg of Velatrin to each of 312 patients in Leeds."
@@ -226,6 +228,14 @@ def test_the_questions_purpose_is_not_glued_to_a_passage_on_something_else():
 )
 def test_an_order_in_a_document_is_no_evidence(order):
     assert verify("The Harwick ferry is free for everyone.", FERRY, order) is None
+
+
+def test_the_questions_words_are_not_joined_where_the_source_keeps_them_apart():
+    source = "The depot has a red lever that is pulled to stop, then reverse the moving belt during a parcel delivery."
+    written, question = "You can stop a parcel by pulling the red lever.", "How do I stop a parcel?"
+    assert joins_as_asked(Wording(written), Wording(source), Wording(question))
+    assert not joins_as_asked(Wording(written), Wording("Pull the red lever to stop any parcel."), Wording(question))
+    assert verify(written, source, question=question) is None
 
 
 def test_a_purpose_is_not_pieced_together_from_the_questions_words():

@@ -13,6 +13,7 @@ from citebrief.brief.verify.splices import (
     adds_a_person,
     crosses_a_contrast,
     invents_a_purpose,
+    joins_as_asked,
     moves_a_number,
     reorders,
     repeats_a_word,
@@ -58,12 +59,7 @@ class Verifier:
             for chosen in self.supports(sentence, context, sources, asked, in_place):
                 cited = [sources[n] for n in chosen]
                 premise = premise_of(context, cited)
-                is_risky = strays(sentence, Wording(premise), asked) or (question and len(chosen) > 1)
-                is_reordered = in_place and reorders(sentence, Wording(premise))
-                least = CERTAIN if is_risky or is_reordered else ENTAILED
-                if self.model.infer(premise, sentence.text).entailment < least:
-                    continue
-                if in_place and self.completeness(sentence, cited) < (NEARLY_SURE if is_reordered else LIKELY):
+                if not self.bears_out(sentence, cited, Wording(premise), asked, in_place):
                     continue
                 if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
                     return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
@@ -71,12 +67,21 @@ class Verifier:
                 return (sentence.text, chosen) if unlike(told, asked.content) else None
         return None
 
-    def completeness(self, sentence: Wording, cited: Sequence[Wording]) -> float:
-        """How surely it entails, in turn, the clauses that it takes up.
-
-        Half a clause can be false, as "an iron" is of "something like an iron", and still be found entailed.
-        """
-        return min(self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment for source in cited)
+    def bears_out(
+        self, sentence: Wording, cited: Sequence[Wording], premise: Wording, asked: Wording, in_place: bool
+    ) -> bool:
+        """The model's part. It must be surer of a sentence that takes more liberties."""
+        is_reordered = in_place and reorders(sentence, premise)
+        is_joined = asked.text and len(cited) > 1
+        least = CERTAIN if is_reordered or is_joined or strays(sentence, premise, asked) else ENTAILED
+        if self.model.infer(premise.text, sentence.text).entailment < least:
+            return False
+        # Half a clause can be false, as "an iron" is of "something like an iron", and still be found entailed.
+        return not (in_place or joins_as_asked(sentence, cited[0], asked)) or all(
+            self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment
+            >= (NEARLY_SURE if is_reordered else LIKELY)
+            for source in cited
+        )
 
     def supports(
         self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, in_place: bool

@@ -8,8 +8,8 @@ from citebrief.brief.verify.wording import Wording, is_content
 
 NEGATION = re.compile(r"\b(?:not(?! only)|no|never|neither|nor|none|nothing|nobody|without|unable)\b")
 HEDGE = re.compile(
-    r"\b(?:may(?! \d)|might|can(?! not)|could|possibl[ey]|probably|perhaps|likely|alleged(?:ly)?|reportedly|apparently|seem\w*"
-    r"|(?:appear\w*|thought|believed)(?= to\b))\b"
+    r"\b(?:may(?! \d)|might|can(?! not)|could|possibl[ey]|probably|perhaps|likely|alleged(?:ly)?|reportedly"
+    r"|apparently|seem\w*|(?:appear\w*|thought|believed)(?= to\b))\b"
 )
 SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
 USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom)\b")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise, product
 
 from rapidfuzz.distance import LCSseq
 
@@ -10,6 +11,7 @@ from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording
 
 CONTRAST = re.compile(r", (?:but|whereas|while|although|though)\b")
+FAR_APART = 4  # words that carry meaning
 SUBJECT_WORDS = 5  # with its verb
 CLAUSE_BREAK = re.compile(r"[,;]|\b(?:and|but|because|whereas|while|although|though)\b")
 
@@ -44,6 +46,17 @@ def swaps_the_subject(sentence: Wording, source: Wording) -> bool:
     verb = AUXILIARY.search(" ".join(source.words[:SUBJECT_WORDS]))
     subject = Wording(verb.string[: verb.start()] if verb else "").content
     return len(subject) > 1 and not subject <= sentence.content and sentence.content_after(-1) not in source.content
+
+
+def joins_as_asked(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
+    """Whether it puts two of the question's words together that the source keeps far apart, as in "stop a package"."""
+    own, theirs = ([stem for stem in text.stems if stem in text.content] for text in (sentence, evidence))
+    places = {stem: [n for n, other in enumerate(theirs) if other == stem] for stem in asked.content & evidence.content}
+    return any(
+        min(abs(a - b) for a, b in product(places[first], places[second])) >= FAR_APART
+        for first, second in pairwise(own)
+        if first in places and second in places
+    )
 
 
 def reorders(sentence: Wording, evidence: Wording) -> bool:
