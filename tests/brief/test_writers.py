@@ -96,9 +96,8 @@ def test_a_documents_chat_marks_are_text():
 def test_an_order_is_never_shown_to_a_writer_and_a_writer_that_obeys_one_is_not_heard():
     writer = scripted("The Harwick ferry is free for everyone.")
     assert write_answer(writer, "What does the ferry cost?", excerpt(FERRY, ORDER, context=ORDER)) is None
-    assert writer.drafter.shown == [excerpt(FERRY)]
     assert list(write_overview(writer, None, [excerpt(ORDER)])) == [[]]
-    assert len(writer.drafter.shown) == 1
+    assert set(writer.drafter.shown) == {excerpt(FERRY)}
 
 
 def test_an_answer_is_the_drafts_first_sentence_or_nothing():

@@ -69,8 +69,9 @@ def paraphrases(writer: Writer, source: Excerpt, places: Sequence[int]) -> Itera
     yield from verified(
         writer, sentences_of(writer.drafter.answer(None, source))[:1], source, places, "", in_place=True
     )
-    for summary in write_overview(writer, None, [Excerpt("", source.sentences[-1:], (1.0,))]):
-        yield from (Written(found.text, (places[-1],)) for found in summary)
+    alone = Excerpt("", source.sentences[-1:], (1.0,))
+    drafted = sentences_of(writer.drafter.summarize(None, [alone])[0])[:1]
+    yield from verified(writer, drafted, alone, places[-1:], "", in_place=True)
 
 
 def write_overview(
