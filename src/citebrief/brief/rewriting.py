@@ -33,7 +33,7 @@ def can_be_written(quotes: Sequence[Quote]) -> bool:
 
 
 def gains_from_summary(quote: Quote) -> bool:
-    """A short sentence has nothing to lose. Of a long one, or of dialogue, a summary is seldom verified."""
+    """A short sentence has nothing to lose. A long one holds up the whole batch, and dialogue loses its speaker."""
     is_dialogue = any(source.quoted_share > 0.5 for source in quote.sources)
     return can_be_written([quote]) and SHORTEST <= quote.words <= LONGEST and not is_dialogue
 

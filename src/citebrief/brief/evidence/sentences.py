@@ -82,8 +82,9 @@ class SourceSentence:
 
     @cached_property
     def quoted_share(self) -> float:
-        """How much of it stands between quotation marks."""
-        return sum(map(len, self.text.translate(_PLAIN_QUOTES).split('"')[1::2])) / len(self.text)
+        """How much of it stands between quotation marks. A mark after a digit means inches."""
+        parts = self.text.translate(_PLAIN_QUOTES).split('"')
+        return 0 if parts[0][-1:].isdigit() else sum(map(len, parts[1::2])) / len(self.text)
 
     @property
     def is_prose(self) -> bool:

@@ -66,9 +66,8 @@ def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[
 
 def paraphrases(writer: Writer, source: Excerpt, places: Sequence[int]) -> Iterator[Written]:
     """Of the last sentence: first with its heading, which can name its subject, and then as in an overview."""
-    yield from verified(
-        writer, sentences_of(writer.drafter.answer(None, source))[:1], source, places, "", in_place=True
-    )
+    drafted = sentences_of(writer.drafter.answer(None, source))[:1]
+    yield from verified(writer, drafted, source, places, "", in_place=True)
     alone = Excerpt("", source.sentences[-1:], (1.0,))
     drafted = sentences_of(writer.drafter.summarize(None, [alone])[0])[:1]
     yield from verified(writer, drafted, alone, places[-1:], "", in_place=True)
