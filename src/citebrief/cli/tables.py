@@ -52,8 +52,7 @@ def table(asked: Sequence[str], questions: Path | None, xlsx: Path | None, markd
     if not (columns := [*given, *asked, *(read_questions(questions) if questions else ())]):
         raise click.UsageError("Give a question for each column, or a file of them with --questions.")
     options = BriefOptions(None, flags["extractive"], flags["model"], None, flags["device"], flags["server_model"])
-    if options.model:
-        note_destination(options)
+    note_destination(options)
     index, where = current_index(flags)
     require_documents(index, where)
     with progress_display() as progress:

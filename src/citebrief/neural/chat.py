@@ -40,6 +40,7 @@ class Chat:
         self.tokenizer.encode_special_tokens = False  # the template is written with them
         special = {n: token.content for n, token in self.tokenizer.get_added_tokens_decoder().items() if token.special}
         self.ends = {*special, *np.ravel(config.get("eos_token_id") or []).tolist()}
+        self.full_stops = self.tokenizer.encode(".", add_special_tokens=False).ids
         self.marks = re.compile("|".join(map(re.escape, special.values())) or "(?!)")
         self.instructions: dict[str, Instruction] = {}
         self.busy = Lock()  # one batch at a time, so that memory has a bound
@@ -61,7 +62,7 @@ class Chat:
 
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
-            row.penalty = replace(penalty, full_stops=self.tokenizer.encode(".", add_special_tokens=False).ids)
+            row.penalty = replace(penalty, full_stops=self.full_stops)
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]

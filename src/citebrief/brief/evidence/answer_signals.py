@@ -54,5 +54,10 @@ def row_label(sentence: SourceSentence, question: Question) -> float:
     """How much of a row's first cell the question has."""
     cells = row_cells(sentence.text, sentence.block.columns) if sentence.block.kind == "row" else ()
     label = next((sentence.text[start:end] for _, start, end in cells), "")
+    return share_asked(label, question)
+
+
+def share_asked(label: str, question: Question) -> float:
+    """How much of a label the question has, its numbers aside."""
     own = {term for term in terms([label])[0] if term[0].isalpha()}
     return len(own.intersection(question.terms)) / (len(own) or 1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from citebrief.brief.evidence.amounts import is_picked_by_amount
-from citebrief.brief.evidence.answer_signals import row_label
+from citebrief.brief.evidence.answer_signals import row_label, share_asked
 from citebrief.brief.evidence.contradictions import figures_in
 from citebrief.brief.evidence.names import has_capital, is_identifier, names_in, terms_of_word
 from citebrief.brief.evidence.ranking import Ranked, Ranker
@@ -99,8 +99,7 @@ def support(ranked: Sequence[Ranked], sentences: Sequence[SourceSentence], ranke
 def _asks_for_its_section(question: Question, sentence: SourceSentence) -> bool:
     """As "the cap on liability" does for "5. Liability", whose text may have no other word of the question."""
     sections = [heading for heading in sentence.block.headings if heading != sentence.document.title]
-    named = {term for term in terms([" ".join(sections[-1:])])[0] if term[0].isalpha()}
-    return bool(named) and named <= set(question.terms)
+    return bool(sections) and share_asked(sections[-1], question) == 1
 
 
 def is_enough(support: float, question: Question, missing: Sequence[re.Match[str]], best: Ranked) -> bool:

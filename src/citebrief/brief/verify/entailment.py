@@ -56,13 +56,12 @@ class Verifier:
             cut = Wording(whole).content - sentence.content
             if question and 2 * len(cut & known) > len(cut):
                 break  # that clause is the source's own, and may hold the answer
-            for chosen in self.supports(sentence, context, sources, asked, in_place):
+            for chosen, premise in self.supports(sentence, context, sources, asked, in_place):
                 cited = [sources[n] for n in chosen]
-                premise = premise_of(context, cited)
-                if not self.bears_out(sentence, cited, Wording(premise), asked, in_place):
+                if not self.bears_out(sentence, cited, premise, asked, in_place):
                     continue
-                if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise):
-                    return with_verdict(verdict, sentence.text, f"{premise} {question}"), chosen
+                if verdict and is_borne_out(self.model, verdict, question, sentence.text, premise.text):
+                    return with_verdict(verdict, sentence.text, f"{premise.text} {question}"), chosen
                 told = set().union(*(sources[n].content for n in chosen)) & sentence.content
                 return (sentence.text, chosen) if unlike(told, asked.content) else None
         return None
@@ -85,8 +84,8 @@ class Verifier:
 
     def supports(
         self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, in_place: bool
-    ) -> list[tuple[int, ...]]:
-        """The sets of sources that pass every check but the model's."""
+    ) -> list[tuple[tuple[int, ...], Wording]]:
+        """The sets of sources that pass every check but the model's, each with its premise."""
         found = []
         for chosen in covers(sentence, Wording(context), sources):
             cited = [sources[n] for n in chosen]
@@ -104,7 +103,7 @@ class Verifier:
                 and keeps_qualifiers(sentence, cited)
                 and not is_glued(sentence, evidence, asked)
             ):
-                found.append(chosen)
+                found.append((chosen, evidence))
         return found[:MOST_TRIES]
 
 
@@ -146,7 +145,7 @@ def is_embellished(sentence: Wording, known: set[str]) -> bool:
     figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
     new = unlike(sentence.content - figures, known)
     most = max(MOST_NEW, MOST_NEW_SHARE * len(sentence.content))
-    return len(new) > most or [stem for stem in sentence.stems if stem in sentence.content][-1] in new
+    return len(new) > most or sentence.content_in_order[-1] in new
 
 
 def unlike(stems: set[str], known: set[str]) -> set[str]:

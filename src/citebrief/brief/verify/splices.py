@@ -50,7 +50,7 @@ def swaps_the_subject(sentence: Wording, source: Wording) -> bool:
 
 def joins_as_asked(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
     """Whether it puts two of the question's words together that the source keeps far apart, as in "stop a package"."""
-    own, theirs = ([stem for stem in text.stems if stem in text.content] for text in (sentence, evidence))
+    own, theirs = sentence.content_in_order, evidence.content_in_order
     places = {stem: [n for n, other in enumerate(theirs) if other == stem] for stem in asked.content & evidence.content}
     return any(
         min(abs(a - b) for a, b in product(places[first], places[second])) >= FAR_APART
@@ -83,7 +83,7 @@ def crosses_a_contrast(sentence: Wording, source: Wording) -> bool:
     if len(sides) == 1:
         return False
     for clause in map(Wording, CLAUSE_BREAK.split(sentence.text)):
-        last = [stem for stem in clause.stems if stem in clause.content][-1:]
+        last = clause.content_in_order[-1:]
         for own, other in (sides, sides[::-1]):
             if (own - other).intersection(last) and len(clause.content & (other - own)) > len(
                 clause.content & (own - other)

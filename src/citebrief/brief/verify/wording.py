@@ -31,6 +31,10 @@ class Wording:
         """The stems of the words that carry meaning."""
         return {stem for word, stem in zip(self.words, self.stems, strict=True) if is_content(word)}
 
+    @cached_property
+    def content_in_order(self) -> list[str]:
+        return [stem for stem in self.stems if stem in self.content]
+
     def content_after(self, place: int) -> str | None:
         """The stem of the first word after a place that carries meaning."""
         return next((self.stems[n] for n in range(place + 1, len(self.words)) if is_content(self.words[n])), None)
