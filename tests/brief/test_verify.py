@@ -263,6 +263,50 @@ def test_a_summary_says_the_whole_of_each_clause_that_it_takes_up(source, writte
     assert Verifier(load_entailment_model()).verify(written, "", [source], in_place=True) is None
 
 
+@pytest.mark.parametrize(
+    ("fault", "source", "written"),
+    [
+        (
+            "splice",
+            "Leaf rust is the most common form of blight, a general term for the browning of crops.",
+            "Leaf rust is a general term for the browning of crops.",
+        ),
+        (
+            "addition",
+            "Before Orlin meets Ines, he loves Varga.",
+            "Before Orlin meets Ines, he falls in love with Varga.",
+        ),
+        (
+            "move",
+            "The show also features their parents Ines and Pavel Varga, and brother Rob Orlin.",
+            "The show also features Ines and Pavel Varga, brother Rob Orlin, and their parents.",
+        ),
+        (
+            "hedge",
+            "Studies suggest that older patients may also have a risk of stroke.",
+            "Studies suggest that older patients are also at risk of stroke.",
+        ),
+        (
+            "sequence",
+            "The settings are lost after 5 minutes or every time the radio is turned off.",
+            "The settings are lost every 5 minutes or when the radio is turned off.",
+        ),
+        (
+            "stump",
+            "The name comes from the fact that tar, pitch, and resin from the vast pine forests were early exports.",
+            "The name comes from the fact that tar, pitch, and resin.",
+        ),
+    ],
+)
+def test_a_sentence_in_its_sources_place_only_drops_or_exchanges_words(fault, source, written):
+    assert Verifier(load_entailment_model()).verify(written, "", [source], in_place=True) is None
+
+
+def test_an_answer_does_not_say_both_of_one():
+    source, written = "You can update the radio by cable.", "You can update the radio by both cable and wifi."
+    assert verify(written, source, question="Can I update it by cable and wifi?") is None
+
+
 def test_a_summary_may_leave_out_a_whole_clause_or_an_aside():
     source = "After years of debate, the Harwick ferry (a paddle steamer) began its sailings in May 1987."
     written = "The Harwick ferry began sailing in May 1987."

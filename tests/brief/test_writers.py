@@ -33,7 +33,11 @@ class Scripted:
 
     def answer(self, question, excerpt):
         self.shown.append(excerpt)
-        return self.draft if question else self.restated
+        return self.draft
+
+    def restate(self, excerpt):
+        self.shown.append(excerpt)
+        yield self.restated
 
     def summarize(self, question, excerpts):
         self.shown += excerpts
@@ -110,7 +114,7 @@ def test_an_answer_is_the_drafts_first_sentence_or_nothing():
 def test_a_failed_answer_gives_way_to_a_restatement_that_still_answers():
     source = "After many years of debate in the council, the Harwick ferry began its sailings in May 1987."
     question, debate = "When did the Harwick ferry begin sailing?", "The council had many years of debate."
-    for restated, expected in ((BEGAN, Written(BEGAN, (1,))), (debate, None)):
+    for restated, expected in ((BEGAN, Written(BEGAN, (1,))), (debate, None), (source.replace("many ", ""), None)):
         writer = scripted("The Harwick ferry began sailing in 1978.")
         writer.drafter.restated = restated
         assert write_answer(writer, question, excerpt(TOWN_NEWS[1], source)) == expected

@@ -9,7 +9,7 @@ from citebrief.brief.evidence.finding import Finding
 from citebrief.brief.evidence.overview import Candidate
 from citebrief.brief.evidence.quotes import Quote
 from citebrief.brief.evidence.selection import Selection
-from citebrief.brief.evidence.sentences import SourceSentence
+from citebrief.brief.evidence.sentences import SourceSentence, word_count
 from citebrief.brief.evidence.wholes import whole
 from citebrief.brief.plans import Plan
 from citebrief.brief.writers import Excerpt, Writer, Written, write_answer, write_overview
@@ -19,7 +19,7 @@ from citebrief.read.wrapping import ends_sentence
 WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
 SENTENCES_IN_AN_EXCERPT = 2  # of those that were chosen
-SHORTEST, LONGEST = 6, 40  # words, of a sentence that is summarized
+SHORTEST, LONGEST = 6, 40  # words, of what is summarized
 LEAST_RELEVANCE = 0.5  # of a sentence that was chosen at all, beside the 1 of the best
 OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 
@@ -94,7 +94,8 @@ def _neighbours(sentences: Sequence[SourceSentence]) -> list[list[SourceSentence
     groups: list[list[SourceSentence]] = []
     for sentence in sentences:
         last = groups[-1][-1] if groups and len(groups[-1]) < SENTENCES_IN_AN_EXCERPT else None
-        if last and last.start < sentence.start and _are_near(last, sentence):
+        is_short = last and word_count(last.text) + word_count(sentence.text) <= LONGEST
+        if last and is_short and last.start < sentence.start and _are_near(last, sentence):
             groups[-1].append(sentence)
         else:
             groups.append([sentence])

@@ -52,9 +52,10 @@ class Chat:
         max_tokens: int,
         is_complete: Callable[[str, int], bool] = lambda text, place: False,
         penalty: CopyPenalty = NO_PENALTY,
+        as_list: bool = False,
     ) -> list[str]:
         """The greedy reply to each message, had it followed the `earlier` ones. `place` is a message's number."""
-        instruction = self.instruction(earlier)
+        instruction = self.instruction(earlier, as_list)
         rows = [self.row(instruction, message, max_tokens) for message in messages]
 
         def has_ended(place: int, written: Sequence[int]) -> bool:
@@ -67,11 +68,11 @@ class Chat:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]
 
-    def instruction(self, earlier: Sequence[Message]) -> Instruction:
+    def instruction(self, earlier: Sequence[Message], as_list: bool = False) -> Instruction:
         with self.busy:
-            key = repr(earlier)
+            key = repr((earlier, as_list))
             if key not in self.instructions:
-                before, after = self.template.around(earlier)
+                before, after = (self.template.around_item if as_list else self.template.around)(earlier)
                 # The last token could merge with the message's first.
                 tokens = self.tokenizer.encode(before, add_special_tokens=False).ids[:-1]
                 self.instructions[key] = Instruction(tokens, self.model.recall(tokens), before, after)

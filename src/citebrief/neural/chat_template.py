@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from citebrief.errors import CitebriefError
 
 Message = Mapping[str, str]  # a role and its content
+LEADS_TO = " =>"
 
 
 def template_settings(name: str, folder: Path) -> dict[str, Any]:
@@ -58,3 +60,11 @@ class ChatTemplate:
         except (TemplateError, TypeError, ValueError) as error:
             raise CitebriefError(f"The chat template of {self.name} does not work here ({error}).") from error
         return before, after
+
+    def around_item(self, earlier: Sequence[Message]) -> tuple[str, str]:
+        """The same, with the examples as a list that the reply has begun. An item costs one token more than its text,
+        where a turn of its own costs seven.
+        """
+        task, *examples = (message["content"] for message in earlier)
+        items = [f"- {given}{LEADS_TO} {made}\n" for given, made in batched(examples, 2, strict=True)]
+        return f"{task.join(self.around([]))}{''.join(items)}- ", LEADS_TO

@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 
 from citebrief.neural.converted import Converted, cached_folder
 from citebrief.neural.llama_shape import LlamaShape
-from citebrief.neural.runtime import HIDDEN, Floats, open_session
+from citebrief.neural.runtime import HIDDEN, Floats, Tokens, open_session
+
+Slots = slice | list[int]
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,10 @@ class KeysAndValues:
 
     def widened(self, shape: LlamaShape, more: int) -> KeysAndValues:
         wider = KeysAndValues.blank(shape, len(self) + more)
-        wider.put(0, self, 0, len(self))
+        wider.put(slice(len(self)), self)
         return wider
 
-    def put(self, slot: int, other: KeysAndValues, start: int, count: int) -> None:
-        own, theirs = slice(slot, slot + count), slice(start, start + count)
+    def put(self, own: Slots, other: KeysAndValues, theirs: Slots = slice(None)) -> None:
         for keys, values, new_keys, new_values in zip(self.keys, self.values, other.keys, other.values, strict=True):
             keys[..., own], values[:, :, own] = new_keys[..., theirs], new_values[:, :, theirs]
 
@@ -48,17 +49,19 @@ class Llama:
         self.session = open_session(model.folder / "decoder.onnx", device)
         self.nothing = KeysAndValues.blank(self.shape, 0)
 
-    def read(self, tokens: ArrayLike, instruction: KeysAndValues) -> KeysAndValues:
-        """The keys and values of tokens that follow an instruction."""
-        count = np.size(tokens)
-        mask = np.triu(np.full((count, count), HIDDEN), 1)
-        return self.step(tokens, np.arange(count), instruction, self.nothing, mask, [count - 1])[1]
+    def read(self, texts: Sequence[Tokens], instruction: KeysAndValues) -> KeysAndValues:
+        """The keys and values of texts, end to end. Each follows the instruction, and sees none of the others."""
+        owners = np.repeat(np.arange(len(texts)), list(map(len, texts)))
+        positions = np.concatenate([np.arange(len(text)) for text in texts])
+        mask = np.where(np.tril(owners[:, None] == owners), np.float32(0), HIDDEN)
+        return self.step(np.concatenate(texts), positions, instruction, self.nothing, mask, [0])[1]
 
     def recall(self, instruction: Sequence[int]) -> KeysAndValues:
         """An instruction's keys and values. They are kept on disk: reading it takes longer than an answer."""
+        tokens = [np.array(instruction, np.int32)]
 
         def write(folder: Path) -> None:
-            read = self.read(instruction, self.nothing)
+            read = self.read(tokens, self.nothing)
             np.save(folder / "keys.npy", np.stack(read.keys))
             np.save(folder / "values.npy", np.stack(read.values))
 
@@ -66,7 +69,7 @@ class Llama:
         try:
             kept = Converted(cached_folder(f"{self.folder.name}/instruction-{digest}", write))
         except OSError:  # the cache may be read-only
-            return self.read(instruction, self.nothing)
+            return self.read(tokens, self.nothing)
         return KeysAndValues(list(kept.array("keys")), list(kept.array("values")))
 
     def step(

@@ -1,7 +1,7 @@
 """Greedy decoding of several prompts that share an instruction, checking a draft for each in every step."""
 
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,9 @@ from citebrief.neural.llama import KeysAndValues, Llama
 from citebrief.neural.rows import Row
 from citebrief.neural.runtime import HIDDEN
 
-DRAFT_TOKENS = 8  # shared by the rows. A short step waits on memory, so only there are a few guesses nearly free
+# Guesses in a step, and for one row. A step costs as much as six tokens, so most go to the rows that would end last.
+DRAFT_TOKENS, LONGEST_DRAFT = 16, 8
+READ_TOKENS = 160  # of prompts in one step: each token is scored against all of them
 ROOM = 24  # slots for each row to write in, before the cache must grow
 
 
@@ -25,6 +27,17 @@ class Lane:
     def positions(self) -> NDArray[np.int64]:
         return len(self.row.source) - 1 + len(self.slots) + np.arange(len(self.fed))
 
+    def tokens_left(self) -> int:
+        """A guess: a reply is about as long as its source."""
+        return max(1, len(self.row.source) - len(self.row.written))
+
+    def feed(self, share: float) -> None:
+        """What it wrote last, and its share of the step's guesses."""
+        row = self.row
+        most = min(round(share * DRAFT_TOKENS), LONGEST_DRAFT, row.max_tokens - len(row.written) - 1)
+        is_copying = row.written[-1] in row.source
+        self.fed = row.written[-1:] + (draft(row.source, row.written, np.exp(row.bias), most) if is_copying else [])
+
 
 def decode(model: Llama, instruction: KeysAndValues, rows: Sequence[Row], ends: Collection[int]) -> None:
     """Fill in what each row writes. The tokens are those of plain greedy decoding: drafts only save steps."""
@@ -34,13 +47,27 @@ def decode(model: Llama, instruction: KeysAndValues, rows: Sequence[Row], ends: 
     edges = np.cumsum([0, *map(len, prompts.values())]).tolist()
     past = KeysAndValues.blank(model.shape, edges[-1] + ROOM * len(rows))
     slots = {key: slice(*span) for key, span in zip(prompts, pairwise(edges), strict=True)}
-    for key, prompt in prompts.items():
-        past.put(slots[key].start, model.read(prompt, instruction), 0, len(prompt))
+    for _, group in groupby(slots, key=lambda key: slots[key].start // READ_TOKENS):
+        keys = list(group)
+        read = model.read([prompts[key] for key in keys], instruction)
+        past.put(slice(slots[keys[0]].start, slots[keys[-1]].stop), read)
     lanes = [Lane(row, slots[row.source.tobytes()]) for row in rows]
     while lanes:
-        if len(free_slots(past, lanes)) < sum(len(lane.fed) for lane in lanes):
+        lanes, new, kept = step(model, instruction, past, lanes, ends)
+        if len(free_slots(past, lanes)) < sum(map(len, kept)):
             past = past.widened(model.shape, ROOM * len(lanes))
-        lanes = step(model, instruction, past, lanes, ends)
+        keep(past, lanes, new, kept)
+        for lane in lanes:
+            lane.feed(lane.tokens_left() / sum(other.tokens_left() for other in lanes))
+
+
+def keep(past: KeysAndValues, lanes: Sequence[Lane], new: KeysAndValues, kept: Sequence[range]) -> None:
+    tokens = [token for own in kept for token in own]
+    slots = free_slots(past, lanes)[: len(tokens)]
+    past.put(slots, new, tokens)
+    unused = iter(slots)
+    for lane, own in zip(lanes, kept, strict=True):
+        lane.slots += islice(unused, len(own))
 
 
 def free_slots(past: KeysAndValues, lanes: Sequence[Lane]) -> list[int]:
@@ -53,8 +80,8 @@ def free_slots(past: KeysAndValues, lanes: Sequence[Lane]) -> list[int]:
 
 def step(
     model: Llama, instruction: KeysAndValues, past: KeysAndValues, lanes: Sequence[Lane], ends: Collection[int]
-) -> list[Lane]:
-    """Returns the lanes that go on."""
+) -> tuple[list[Lane], KeysAndValues, list[range]]:
+    """Returns the lanes that go on, the new keys and values, and which of those each lane keeps."""
     starts = np.cumsum([0, *(len(lane.fed) for lane in lanes)]).tolist()
     mask = np.full((starts[-1], len(past) + starts[-1]), HIDDEN)
     for lane, start in zip(lanes, starts, strict=False):
@@ -70,16 +97,10 @@ def step(
         row = lane.row
         for n in range(len(lane.fed)):
             logits[start + n, row.penalty.tokens(row.source, row.written + lane.fed[1 : n + 1])] -= row.penalty.logits
-    choices, going, free = logits.argmax(axis=-1).tolist(), [], iter(free_slots(past, lanes))
+    choices, going, kept = logits.argmax(axis=-1).tolist(), [], []
     for lane, start in zip(lanes, starts, strict=False):
-        row = lane.row
-        agreed = row.accept(choices[start : start + len(lane.fed)], lane.fed[1:], ends)
+        agreed = lane.row.accept(choices[start : start + len(lane.fed)], lane.fed[1:], ends)
         if agreed is not None:
-            for token in range(start, start + agreed + 1):
-                lane.slots.append(next(free))
-                past.put(lane.slots[-1], new, token, 1)
-            most = min(DRAFT_TOKENS // len(lanes), row.max_tokens - len(row.written) - 1)
-            is_copying = row.written[-1] in row.source
-            lane.fed = row.written[-1:] + (draft(row.source, row.written, np.exp(row.bias), most) if is_copying else [])
             going.append(lane)
-    return going
+            kept.append(range(start, start + agreed + 1))
+    return going, new, kept

@@ -6,33 +6,33 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from citebrief.brief.verify.clauses import clauses_taken_up, without_asides
+from citebrief.brief.verify.edits import is_plain_edit
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
 from citebrief.brief.verify.names_and_numbers import has_their_digits, has_their_names, has_their_numbers, numbers
-from citebrief.brief.verify.qualifiers import keeps_qualifiers
+from citebrief.brief.verify.qualifiers import adds_a_scope, keeps_every_qualifier, keeps_qualifiers
 from citebrief.brief.verify.splices import (
     adds_a_person,
     crosses_a_contrast,
     invents_a_purpose,
     joins_as_asked,
     moves_a_number,
-    reorders,
     repeats_a_word,
     swaps_the_subject,
 )
-from citebrief.brief.verify.wording import Wording
+from citebrief.brief.verify.wording import ROOT_LETTERS, Wording, unlike
 from citebrief.brief.verify.yes_or_no import is_borne_out, split_verdict, with_verdict
 from citebrief.neural.nli import EntailmentModel
 
 ENTAILED = 0.98  # below it, the model passes a guess at a pronoun, or a new join of the same words
 CERTAIN = 0.995  # what is asked of a sentence that strays from its source's words, or of an answer that joins several
-LIKELY, NEARLY_SURE = 0.5, 0.9  # that a summary is complete: in its source's order, and in another
+LIKELY = 0.5  # that a sentence says the whole of the clauses that it takes up
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 LONGEST_SOURCE = 60  # words. In a longer sentence, the model does not keep one clause apart from another
 MOST_CANDIDATES = 5  # sentences, of which the sources are chosen
 MOST_TRIES = 3  # sets of sources for one sentence: each try is a chance for the model to err
 MOST_BORROWED = 1  # words that the question has, and the evidence has not
 MOST_NEW, MOST_NEW_SHARE = 2, 0.3  # words that neither has: so many, or in a long sentence such a share
-ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
+MOST_NEW_IN_AN_ANSWER = 1  # it has the question's words to be made of, too
 DEFINITION = re.compile(r".(?:\w+ ?){1,4}[\"”]")  # '"Fees" means'
 Supported = tuple[str, tuple[int, ...]]  # a sentence, and the positions of its sources
 
@@ -70,17 +70,14 @@ class Verifier:
         self, sentence: Wording, cited: Sequence[Wording], premise: Wording, asked: Wording, in_place: bool
     ) -> bool:
         """The model's part. It must be surer of a sentence that takes more liberties."""
-        is_reordered = in_place and reorders(sentence, premise)
-        is_joined = asked.text and len(cited) > 1
-        least = CERTAIN if is_reordered or is_joined or strays(sentence, premise, asked) else ENTAILED
-        if self.model.infer(premise.text, sentence.text).entailment < least:
-            return False
         # Half a clause can be false, as "an iron" is of "something like an iron", and still be found entailed.
-        return not (in_place or joins_as_asked(sentence, cited[0], asked)) or all(
-            self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment
-            >= (NEARLY_SURE if is_reordered else LIKELY)
-            for source in cited
-        )
+        if (in_place or joins_as_asked(sentence, cited[0], asked)) and any(
+            self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment < LIKELY for source in cited
+        ):
+            return False
+        is_joined = asked.text and len(cited) > 1
+        least = CERTAIN if is_joined or strays(sentence, premise, asked) else ENTAILED
+        return self.model.infer(premise.text, sentence.text).entailment >= least
 
     def supports(
         self, sentence: Wording, context: str, sources: Sequence[Wording], asked: Wording, in_place: bool
@@ -101,10 +98,17 @@ class Verifier:
                 and not swaps_the_subject(sentence, cited[0])
                 and not adds_a_person(sentence, evidence)
                 and keeps_qualifiers(sentence, cited)
+                and not adds_a_scope(sentence, evidence)
                 and not is_glued(sentence, evidence, asked)
+                and (stands_in(sentence, cited) if in_place else not is_padded(sentence, evidence, asked))
             ):
                 found.append((chosen, evidence))
         return found[:MOST_TRIES]
+
+
+def stands_in(sentence: Wording, cited: Sequence[Wording]) -> bool:
+    clauses = Wording(" ".join(clauses_taken_up(sentence, source) for source in cited))
+    return is_plain_edit(sentence, cited) and keeps_every_qualifier(sentence, clauses)
 
 
 def can_support(source: str) -> bool:
@@ -142,15 +146,18 @@ def strays(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
 
 def is_embellished(sentence: Wording, known: set[str]) -> bool:
     """The model leans to a plausible addition, and a writer's additions mostly come last."""
-    figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
-    new = unlike(sentence.content - figures, known)
+    new = new_words(sentence, known)
     most = max(MOST_NEW, MOST_NEW_SHARE * len(sentence.content))
     return len(new) > most or sentence.content_in_order[-1] in new
 
 
-def unlike(stems: set[str], known: set[str]) -> set[str]:
-    roots = {stem[:ROOT_LETTERS] for stem in known}
-    return {stem for stem in stems if stem[:ROOT_LETTERS] not in roots}
+def is_padded(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
+    return len(new_words(sentence, evidence.content | asked.content)) > MOST_NEW_IN_AN_ANSWER
+
+
+def new_words(sentence: Wording, known: set[str]) -> set[str]:
+    figures = {sentence.stems[place] for place in numbers(sentence)}  # checked apart, in any spelling
+    return unlike(sentence.content - figures, known)
 
 
 def is_glued(sentence: Wording, evidence: Wording, asked: Wording) -> bool:

@@ -9,7 +9,7 @@ from citebrief.brief.verify.wording import Wording, is_content
 NEGATION = re.compile(r"\b(?:not(?! only)|no|never|neither|nor|none|nothing|nobody|without|unable)\b")
 HEDGE = re.compile(
     r"\b(?:may(?! \d)|might|can(?! not)|could|possibl[ey]|probably|perhaps|likely|alleged(?:ly)?|reportedly"
-    r"|apparently|seem\w*|(?:appear\w*|thought|believed)(?= to\b))\b"
+    r"|apparently|perceived|seem\w*|(?:appear\w*|thought|believed)(?= to\b))\b"
 )
 SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
 USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom)\b")
@@ -20,6 +20,8 @@ CONDITION = re.compile(
 CONDITIONAL = re.compile(rf"{CONDITION.pattern}|\b(?:when|where|whether|once|until|without|provided|depending)\b")
 # With no comma, it says which ones are meant: "staff who have served five years".
 RESTRICTION = re.compile(r"(\w+) (?:who|whose|(?:that|which) (?:is|are|was|were|has|have|had|do|does)) ([^,;:.]+)")
+# How many, and in what order. A stop list hides them from every other check.
+QUANTIFIERS, SEQUENCE = {"all", "both", "each", "every", "always", "only"}, {"only", "before", "after", "until"}
 NEGATION_REACH = 4  # words that carry meaning
 BOUNDS = {
     "upper": re.compile(
@@ -46,6 +48,16 @@ def keeps_qualifiers(sentence: Wording, sources: Sequence[Wording]) -> bool:
         (value, bound) in their_bounds or (bound and (value, None) in their_bounds) or value not in dict(their_bounds)
         for value, bound in bounds(sentence)
     )
+
+
+def adds_a_scope(sentence: Wording, evidence: Wording) -> bool:
+    return bool((QUANTIFIERS | SEQUENCE).intersection(sentence.words).difference(evidence.words))
+
+
+def keeps_every_qualifier(sentence: Wording, clauses: Wording) -> bool:
+    """For a sentence in the place of these clauses: one hedge does not stand for two, nor "every" for "after"."""
+    own, theirs = (len(SOFTENER.findall(" ".join(text.words))) for text in (sentence, clauses))
+    return own >= theirs and SEQUENCE.intersection(clauses.words) <= set(sentence.words)
 
 
 def moves_negation(sentence: Wording, source: Wording) -> bool:

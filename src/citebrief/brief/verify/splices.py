@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, product
 
-from rapidfuzz.distance import LCSseq
-
 from citebrief.brief.verify.form import AUXILIARY
 from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording
@@ -57,13 +55,6 @@ def joins_as_asked(sentence: Wording, evidence: Wording, asked: Wording) -> bool
         for first, second in pairwise(own)
         if first in places and second in places
     )
-
-
-def reorders(sentence: Wording, evidence: Wording) -> bool:
-    """Whether more than one word has changed its place, and so may now go with another."""
-    shared = sentence.content & evidence.content
-    own, theirs = ([stem for stem in text.stems if stem in shared] for text in (sentence, evidence))
-    return len(own) - LCSseq.similarity(own, theirs) > 1
 
 
 def adds_a_person(sentence: Wording, evidence: Wording) -> bool:

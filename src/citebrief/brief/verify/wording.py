@@ -10,6 +10,7 @@ from citebrief.text.words import normal_form
 TOKEN = re.compile(r"(?:(?<![\w)%])[-−](?=\d))?\d+(?:[.,:]\d+)*|[^\W\d_]+|[%‰$£€¥₹°<>≤≥~]")
 CONTRACTED_NOT = re.compile(r"\b(?:(can)(?:not|['’]t)|(\w+)n['’]t)\b", re.IGNORECASE)
 CLITIC = re.compile(r"(?<=\w) ?['’](?:s|d|ll|m|re|ve)\b")
+ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,8 @@ class Wording:
 
 def is_content(word: str) -> bool:
     return word not in stop_words("en") and (word[-1].isdigit() or (len(word) > 1 and word.isalpha()))
+
+
+def unlike(stems: set[str], known: set[str]) -> set[str]:
+    roots = {stem[:ROOT_LETTERS] for stem in known}
+    return {stem for stem in stems if stem[:ROOT_LETTERS] not in roots}

@@ -1,6 +1,6 @@
 """What a writer is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -12,6 +12,9 @@ class Excerpt:
     context: str  # what stands above it: "Castellan Security. Services agreement. 8. Governing law"
     sentences: tuple[str, ...]  # in order. A speaker's reads "Name: words"
     relevance: tuple[float, ...]  # of each sentence to the question, from 0 to 1
+
+    def last_sentence(self) -> Excerpt:
+        return Excerpt("", self.sentences[-1:], (1.0,))
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,11 @@ class Written:
 class Drafter(Protocol):
     """A model that writes. Nothing that it returns has been verified."""
 
-    def answer(self, question: str | None, excerpt: Excerpt) -> str:
-        """A text that opens with the answer or, given no question, with the excerpt's last sentence made plain."""
+    def answer(self, question: str, excerpt: Excerpt) -> str:
+        """A text that opens with the answer."""
+
+    def restate(self, excerpt: Excerpt) -> Iterator[str]:
+        """Tries at making the excerpt's last sentence plain. Each is written only when it is asked for."""
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """A short summary of each excerpt, leaning towards its relevant sentences."""

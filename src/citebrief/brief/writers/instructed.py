@@ -1,10 +1,12 @@
 """The default writer: a small instructed model, whose attention is steered by relevance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from citebrief.brief.evidence.antecedents import needs_antecedent
 from citebrief.brief.writers.excerpts import Excerpt
 from citebrief.brief.writers.prompts import (
     ANSWER_TOKENS,
@@ -16,6 +18,7 @@ from citebrief.brief.writers.prompts import (
     message,
 )
 from citebrief.neural.chat import Chat
+from citebrief.neural.chat_template import Message
 from citebrief.neural.copying import NO_PENALTY, CopyPenalty
 from citebrief.text.sentences import split_sentences
 
@@ -30,17 +33,30 @@ SUMMARY_PENALTY, RESTATING_PENALTY = CopyPenalty(2.5), CopyPenalty(2.5, run=7)
 class InstructedDrafter:
     chat: Chat
 
-    def answer(self, question: str | None, excerpt: Excerpt) -> str:
+    def answer(self, question: str, excerpt: Excerpt) -> str:
         """It reads the question, and so needs no steering."""
-        asked = message(excerpt, [0.0] * len(excerpt.sentences), question)
-        earlier, penalty = (ANSWERING, NO_PENALTY) if question else (RESTATING, RESTATING_PENALTY)
-        return self.chat.reply(earlier, [asked], ANSWER_TOKENS, is_beyond([1]), penalty)[0]
+        return self.first_sentence(ANSWERING, excerpt, question, NO_PENALTY)
 
-    def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
+    def restate(self, excerpt: Excerpt) -> Iterator[str]:
+        """The last try reads the heading and the sentence before, which can name a pronoun's subject."""
+        for penalty in () if needs_antecedent(excerpt.sentences[-1]) else (SUMMARY_PENALTY, RESTATING_PENALTY):
+            yield from self.summarize(None, [excerpt.last_sentence()], penalty)
+        yield self.first_sentence(RESTATING, excerpt, None, RESTATING_PENALTY)
+
+    def first_sentence(
+        self, earlier: Sequence[Message], excerpt: Excerpt, question: str | None, penalty: CopyPenalty
+    ) -> str:
+        asked = message(excerpt, [0.0] * len(excerpt.sentences), question)
+        return self.chat.reply(earlier, [asked], ANSWER_TOKENS, lambda text, _: is_beyond(text, 1), penalty)[0]
+
+    def summarize(
+        self, question: str | None, excerpts: Sequence[Excerpt], penalty: CopyPenalty | None = None
+    ) -> list[str]:
         """The model never sees the question, so it cannot borrow its words. Only the attention knows of it."""
         messages = [message(excerpt, biases(excerpt.relevance)) for excerpt in excerpts]
-        most = [min(SUMMARY_SENTENCES, len(excerpt.sentences)) for excerpt in excerpts]
-        return self.chat.reply(SUMMARIZING, messages, SUMMARY_TOKENS, is_beyond(most), SUMMARY_PENALTY)
+        is_complete, penalty = partial(is_summarized, excerpts), penalty or SUMMARY_PENALTY
+        replies = self.chat.reply(SUMMARIZING, messages, SUMMARY_TOKENS, is_complete, penalty, as_list=True)
+        return [reply.strip() for reply in replies]
 
 
 def biases(relevance: Sequence[float]) -> list[float]:
@@ -49,6 +65,14 @@ def biases(relevance: Sequence[float]) -> list[float]:
     return list(MOST_RELEVANT * np.ptp(shares) + (IRRELEVANT - MOST_RELEVANT) * (shares.max() - shares))
 
 
-def is_beyond(sentences: Sequence[int]) -> Callable[[str, int], bool]:
+def is_beyond(reply: str, sentences: int) -> bool:
     """Whether a reply has begun a sentence more than it is allowed."""
-    return lambda text, n: "\n" in text.lstrip() or (". " in text and len(split_sentences(text)) > sentences[n])
+    return "\n" in reply.lstrip() or (". " in reply and len(split_sentences(reply)) > sentences)
+
+
+def is_summarized(excerpts: Sequence[Excerpt], reply: str, place: int) -> bool:
+    """One that ends as its source does is whole, and no step is spent to see that nothing follows."""
+    sentences = excerpts[place].sentences
+    *words, last = " ".join(sentences).split()
+    has_arrived = reply.endswith(f" {last}") and last not in words
+    return has_arrived or is_beyond(reply, min(SUMMARY_SENTENCES, len(sentences)))

@@ -12,7 +12,7 @@ def conversation(instruction: str, *examples: tuple[str, str]) -> list[Message]:
     return [{"role": role, "content": text} for role, text in [("system", instruction), *turns]]
 
 
-ANSWER_TOKENS, SUMMARY_TOKENS = 64, 64
+ANSWER_TOKENS, SUMMARY_TOKENS = 64, 80
 SUMMARY_SENTENCES = 2
 # A small model follows examples better than it follows rules.
 ANSWERING = conversation(
@@ -72,35 +72,30 @@ RESTATING = conversation(
     ),
 )
 SUMMARIZING = conversation(
-    "Say the same in fewer, plainer words. Leave out asides and decoration. Keep who does what, and every name, "
-    "figure, hedge and condition. Do not copy the sentence, and add nothing to it.",
+    "Edit each text for plain style. Keep its exact meaning, its order, and every name, figure, hedge and condition.",
     (
         "Dampers can be used to reduce the sway of a long deck, especially if they are fitted near its ends (as "
         "engineers in Japan first showed).",
-        "Dampers can reduce a long deck's sway, especially if fitted near its ends.",
+        "Dampers can reduce the sway of a long deck, especially if fitted near its ends.",
     ),
     (
-        "For a long moment Varga stood there at the rail of the ferry, saying nothing at all, and Orlin, who knew her "
-        "moods well, made no attempt to break the silence.",
-        "Varga stood silently at the ferry's rail, and Orlin did not try to break the silence.",
+        "For a long moment Varga stood there at the rail of the ferry, saying nothing at all, and Orlin made no "
+        "attempt to break the silence.",
+        "For a long moment Varga stood silently at the ferry's rail, and Orlin did not try to break the silence.",
     ),
     (
-        "Wet springs and dense planting may bring on leaf rust, as many growers have found. It was in 2019 that the "
-        "worst outbreak came, and it destroyed 40% of the crop.",
-        "Wet springs and dense planting may cause leaf rust. The worst outbreak destroyed 40% of the crop in 2019.",
+        "Wet springs may bring on leaf rust, which is, as is well known, a disease of wheat. In 2019 it was "
+        "responsible for the loss of approximately 40% of the crop.",
+        "Wet springs may cause leaf rust, a disease of wheat. In 2019 it caused the loss of about 40% of the crop.",
     ),
     (
-        "He had come to believe, after all those years at sea, that the harbour was the only place where the old boat "
-        "might be safe.",
-        "He believed that the old boat might be safe only in the harbour.",
+        "He had come to believe that the harbour was the only place in which the old boat might possibly be safe.",
+        "He believed that the harbour was the only place where the old boat might be safe.",
     ),
     (
-        "There are a number of signs of leaf rust, and these include orange spots, curled leaves and poor growth.",
-        "Signs of leaf rust include orange spots, curled leaves and poor growth.",
-    ),
-    (
-        "The rent is paid by the tenant each quarter, unless the landlord agrees otherwise.",
-        "The tenant pays the rent quarterly, unless the landlord agrees otherwise.",
+        "Signs that the rust is present usually include the appearance of orange spots, as well as curling of the "
+        "leaves.",
+        "Signs of the rust usually include orange spots and curled leaves.",
     ),
 )
 

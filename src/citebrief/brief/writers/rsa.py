@@ -1,6 +1,6 @@
 """Baumel, Eyal and Elhadad's writer: BART summarizes a passage, under attention that is steered by relevance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from citebrief.brief.writers.excerpts import Excerpt
@@ -12,8 +12,11 @@ from citebrief.neural.summarizer import Source, Summarizer, centred
 class RsaDrafter:
     summarizer: Summarizer
 
-    def answer(self, question: str | None, excerpt: Excerpt) -> str:
+    def answer(self, question: str, excerpt: Excerpt) -> str:
         return self.summarize(question, [excerpt])[0]
+
+    def restate(self, excerpt: Excerpt) -> Iterator[str]:
+        yield from self.summarize(None, [excerpt])
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         summaries = self.summarizer.summarize([source(excerpt) for excerpt in excerpts], max_tokens=SUMMARY_TOKENS)

@@ -3,7 +3,7 @@
 import http.client
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -41,8 +41,12 @@ class ServerDrafter:
         base = self.url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self.path = f"{base}/chat/completions{'?' * bool(self.url.query)}{self.url.query}"
 
-    def answer(self, question: str | None, excerpt: Excerpt) -> str:
-        return self.reply(ANSWERING if question else RESTATING, prompt(excerpt, question), ANSWER_TOKENS)
+    def answer(self, question: str, excerpt: Excerpt) -> str:
+        return self.reply(ANSWERING, prompt(excerpt, question), ANSWER_TOKENS)
+
+    def restate(self, excerpt: Excerpt) -> Iterator[str]:
+        yield self.reply(RESTATING, prompt(excerpt), ANSWER_TOKENS)
+        yield from self.summarize(None, [excerpt.last_sentence()])
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """A server's attention is out of reach, so it is told the question."""

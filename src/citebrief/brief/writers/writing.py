@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import islice
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
@@ -21,6 +22,7 @@ CONTEXT_WORDS, QUESTION_WORDS = 30, 80
 PLAIN_WORDS = 10  # a source of no more gains nothing from being restated
 MOST_LOST = 1.5  # of the cross-encoder's logit, from a source to its restatement
 LEAST_KEPT = 0.4  # of its words, or what was left out may be the answer
+MOST_COPIED = 0.8  # of its own words, in one run
 LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that is not prose
 
 
@@ -65,12 +67,13 @@ def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[
 
 
 def paraphrases(writer: Writer, source: Excerpt, places: Sequence[int]) -> Iterator[Written]:
-    """Of the last sentence: first with its heading, which can name its subject, and then as in an overview."""
-    drafted = sentences_of(writer.drafter.answer(None, source))[:1]
-    yield from verified(writer, drafted, source, places, "", in_place=True)
-    alone = Excerpt("", source.sentences[-1:], (1.0,))
-    drafted = sentences_of(writer.drafter.summarize(None, [alone])[0])[:1]
-    yield from verified(writer, drafted, alone, places[-1:], "", in_place=True)
+    """Of the last sentence. One that hardly differs from it is left for the source to say, which cannot be wrong."""
+    theirs = Wording(source.sentences[-1]).words
+    for draft in writer.drafter.restate(source):
+        for found in verified(writer, sentences_of(draft)[:1], source, places, "", in_place=True):
+            own = Wording(found.text).words
+            if SequenceMatcher(None, own, theirs, autojunk=False).find_longest_match().size < MOST_COPIED * len(own):
+                yield found
 
 
 def write_overview(
@@ -95,11 +98,11 @@ def verified(
     writer: Writer, drafted: Sequence[str], shown: Excerpt, places: Sequence[int], question: str, in_place: bool = False
 ) -> Iterator[Written]:
     """A sentence that is its source's, word for word, is left for the source to say."""
-    for sentence in drafted:
-        if supported := writer.verifier.verify(sentence, shown.context, shown.sentences, question, in_place):
-            text, sources = supported
-            if all(Wording(text).words != Wording(shown.sentences[n]).words for n in sources):
-                yield Written(text, tuple(places[n] for n in sources))
+    copies = [Wording(source).words for source in shown.sentences]
+    for sentence in (sentence for sentence in drafted if Wording(sentence).words not in copies):
+        supported = writer.verifier.verify(sentence, shown.context, shown.sentences, question, in_place)
+        if supported and Wording(supported[0]).words not in copies:  # a clause may have been cut
+            yield Written(supported[0], tuple(places[n] for n in supported[1]))
 
 
 def readable(excerpt: Excerpt) -> tuple[Excerpt, list[int]]:
