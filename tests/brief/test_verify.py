@@ -292,6 +292,19 @@ def test_a_summary_says_the_whole_of_each_clause_that_it_takes_up(source, writte
             "The settings are lost every 5 minutes or when the radio is turned off.",
         ),
         (
+            "restriction",
+            "Lung cancer that has spread to the bone causes pain in the spine.",
+            "Spread lung cancer causes pain in the spine.",
+        ),
+        ("alternative", "Most patients have a personal or family history.", "Most patients have a family history."),
+        ("relation", '"I want nothing with you," Varga said.', '"I want nothing from you," Varga said.'),
+        ("person", "The Khan waved a hand at the maids.", "The Khan waved her hand at the maids."),
+        (
+            "hedge",
+            "Treating gout helps protect the health of a child.",
+            "Treating gout protects the health of a child.",
+        ),
+        (
             "stump",
             "The name comes from the fact that tar, pitch, and resin from the vast pine forests were early exports.",
             "The name comes from the fact that tar, pitch, and resin.",

@@ -80,7 +80,7 @@ def test_the_copy_penalty_turns_copies_into_the_writers_own_words(monkeypatch):
         return sum(draft.strip().startswith(line) for draft, line in zip(drafts, TOWN_NEWS, strict=True))
 
     with_penalty = copies()
-    monkeypatch.setattr(instructed, "SUMMARY_PENALTY", instructed.NO_PENALTY)
+    monkeypatch.setattr(instructed, "SUMMARY_PENALTY", None)
     assert with_penalty < copies()
 
 

@@ -19,7 +19,8 @@ from citebrief.read.wrapping import ends_sentence
 WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
 SENTENCES_IN_AN_EXCERPT = 2  # of those that were chosen
-SHORTEST, LONGEST = 6, 40  # words, of what is summarized
+SHORTEST, LONGEST = 6, 30  # words, of a sentence that is summarized
+LONGEST_EXCERPT = 40
 LEAST_RELEVANCE = 0.5  # of a sentence that was chosen at all, beside the 1 of the best
 OWN_WORDS = 0.5  # what a written sentence is worth above its sources
 
@@ -33,7 +34,7 @@ def can_be_written(quotes: Sequence[Quote]) -> bool:
 
 
 def gains_from_summary(quote: Quote) -> bool:
-    """A short sentence has nothing to lose. A long one holds up the whole batch, and dialogue loses its speaker."""
+    """A short sentence has nothing to lose. A long one is seldom verified, and dialogue loses its speaker."""
     is_dialogue = any(source.quoted_share > 0.5 for source in quote.sources)
     return can_be_written([quote]) and SHORTEST <= quote.words <= LONGEST and not is_dialogue
 
@@ -94,7 +95,7 @@ def _neighbours(sentences: Sequence[SourceSentence]) -> list[list[SourceSentence
     groups: list[list[SourceSentence]] = []
     for sentence in sentences:
         last = groups[-1][-1] if groups and len(groups[-1]) < SENTENCES_IN_AN_EXCERPT else None
-        is_short = last and word_count(last.text) + word_count(sentence.text) <= LONGEST
+        is_short = last and word_count(last.text) + word_count(sentence.text) <= LONGEST_EXCERPT
         if last and is_short and last.start < sentence.start and _are_near(last, sentence):
             groups[-1].append(sentence)
         else:

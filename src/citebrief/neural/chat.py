@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from threading import Lock
 
@@ -11,7 +11,7 @@ import numpy as np
 from citebrief.errors import CitebriefError
 from citebrief.neural.chat_template import ChatTemplate, Message
 from citebrief.neural.converted import INSTRUCTED, best_kernel, converted
-from citebrief.neural.copying import NO_PENALTY, CopyPenalty
+from citebrief.neural.copying import CopyPenalty
 from citebrief.neural.llama import KeysAndValues, Llama
 from citebrief.neural.llama_decoding import decode
 from citebrief.neural.rows import Row
@@ -40,7 +40,6 @@ class Chat:
         self.tokenizer.encode_special_tokens = False  # the template is written with them
         special = {n: token.content for n, token in self.tokenizer.get_added_tokens_decoder().items() if token.special}
         self.ends = {*special, *np.ravel(config.get("eos_token_id") or []).tolist()}
-        self.full_stops = self.tokenizer.encode(".", add_special_tokens=False).ids
         self.marks = re.compile("|".join(map(re.escape, special.values())) or "(?!)")
         self.instructions: dict[str, Instruction] = {}
         self.busy = Lock()  # one batch at a time, so that memory has a bound
@@ -51,7 +50,7 @@ class Chat:
         messages: Sequence[Sequence[Part]],
         max_tokens: int,
         is_complete: Callable[[str, int], bool] = lambda text, place: False,
-        penalty: CopyPenalty = NO_PENALTY,
+        penalty: CopyPenalty | None = None,
         as_list: bool = False,
     ) -> list[str]:
         """The greedy reply to each message, had it followed the `earlier` ones. `place` is a message's number."""
@@ -63,10 +62,13 @@ class Chat:
 
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
-            row.penalty = replace(penalty, full_stops=self.full_stops)
+            row.penalty = penalty and penalty.for_source(row.source, self.encode)
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]
+
+    def encode(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
     def instruction(self, earlier: Sequence[Message], as_list: bool = False) -> Instruction:
         with self.busy:
@@ -74,7 +76,7 @@ class Chat:
             if key not in self.instructions:
                 before, after = (self.template.around_item if as_list else self.template.around)(earlier)
                 # The last token could merge with the message's first.
-                tokens = self.tokenizer.encode(before, add_special_tokens=False).ids[:-1]
+                tokens = self.encode(before)[:-1]
                 self.instructions[key] = Instruction(tokens, self.model.recall(tokens), before, after)
             return self.instructions[key]
 

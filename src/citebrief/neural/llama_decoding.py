@@ -94,9 +94,9 @@ def step(
     positions = np.concatenate([lane.positions() for lane in lanes])
     logits, new = model.step(tokens, positions, instruction, past, mask, np.arange(len(tokens)))
     for lane, start in zip(lanes, starts, strict=False):
-        row = lane.row
-        for n in range(len(lane.fed)):
-            logits[start + n, row.penalty.tokens(row.source, row.written + lane.fed[1 : n + 1])] -= row.penalty.logits
+        if penalty := lane.row.penalty:
+            for n in range(len(lane.fed)):
+                penalty.apply(logits[start + n], lane.row.written + lane.fed[1 : n + 1])
     choices, going, kept = logits.argmax(axis=-1).tolist(), [], []
     for lane, start in zip(lanes, starts, strict=False):
         agreed = lane.row.accept(choices[start : start + len(lane.fed)], lane.fed[1:], ends)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
-from citebrief.neural.copying import NO_PENALTY, CopyPenalty
+from citebrief.neural.copying import RowPenalty
 from citebrief.neural.runtime import Floats, Tokens
 
 
@@ -13,7 +13,7 @@ class Row:
     bias: Floats  # for each source token: is added to its attention score
     max_tokens: int
     gain: Floats | float = 1.0  # for each source token: multiplies its attention score. BART alone reads it
-    penalty: CopyPenalty = NO_PENALTY  # the Llama decoder alone reads it
+    penalty: RowPenalty | None = None  # the Llama decoder alone reads it
     is_complete: Callable[[Sequence[int]], bool] = lambda written: False
     written: list[int] = field(default_factory=list)
 

@@ -12,6 +12,7 @@ HEDGE = re.compile(
     r"|apparently|perceived|seem\w*|(?:appear\w*|thought|believed)(?= to\b))\b"
 )
 SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
+SHORT_OF_FACT = re.compile(rf"{SOFTENER.pattern}|\b(?:help|aim|focus|attempt|tend|try|trie[sd])")
 USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom)\b")
 NOT_ALWAYS = re.compile(rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent)")
 CONDITION = re.compile(
@@ -56,7 +57,7 @@ def adds_a_scope(sentence: Wording, evidence: Wording) -> bool:
 
 def keeps_every_qualifier(sentence: Wording, clauses: Wording) -> bool:
     """For a sentence in the place of these clauses: one hedge does not stand for two, nor "every" for "after"."""
-    own, theirs = (len(SOFTENER.findall(" ".join(text.words))) for text in (sentence, clauses))
+    own, theirs = (len(SHORT_OF_FACT.findall(" ".join(text.words))) for text in (sentence, clauses))
     return own >= theirs and SEQUENCE.intersection(clauses.words) <= set(sentence.words)
 
 

@@ -10,6 +10,7 @@ from citebrief.brief.verify.wording import Wording
 
 CONTRAST = re.compile(r", (?:but|whereas|while|although|though)\b")
 FAR_APART = 4  # words that carry meaning
+PERSONS = (["he"], ["she"], ["he", "him", "his"], ["she", "her", "hers"])
 SUBJECT_WORDS = 5  # with its verb
 CLAUSE_BREAK = re.compile(r"[,;]|\b(?:and|but|because|whereas|while|although|though)\b")
 
@@ -58,8 +59,8 @@ def joins_as_asked(sentence: Wording, evidence: Wording, asked: Wording) -> bool
 
 
 def adds_a_person(sentence: Wording, evidence: Wording) -> bool:
-    """A "he" that the source lacks has taken a name's place, and may now mean someone else."""
-    return bool({"he", "she"}.intersection(sentence.words).difference(evidence.words))
+    """A "he" or "her" that the source lacks has taken a name's place, and may now mean someone else."""
+    return any(not set(sentence.words).isdisjoint(same) and set(evidence.words).isdisjoint(same) for same in PERSONS)
 
 
 def repeats_a_word(sentence: Wording, evidence: Wording, asked: Wording) -> bool:

@@ -1,12 +1,13 @@
 """The default writer: a small instructed model, whose attention is steered by relevance."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
+from citebrief.brief.verify.edits import RELATING_WORDS
 from citebrief.brief.writers.excerpts import Excerpt
 from citebrief.brief.writers.prompts import (
     ANSWER_TOKENS,
@@ -19,14 +20,15 @@ from citebrief.brief.writers.prompts import (
 )
 from citebrief.neural.chat import Chat
 from citebrief.neural.chat_template import Message
-from citebrief.neural.copying import NO_PENALTY, CopyPenalty
+from citebrief.neural.copying import CopyPenalty
 from citebrief.text.sentences import split_sentences
 
 # Added to the attention scores of the most relevant sentence, and of one with no relevance. Any lower, and the model
 # writes about its example instead.
 MOST_RELEVANT, IRRELEVANT = 0.5, -2.5
 # Where the model has a wording nearly as likely as the source's, it takes it.
-SUMMARY_PENALTY, RESTATING_PENALTY = CopyPenalty(2.5), CopyPenalty(2.5, run=7)
+SUMMARY_PENALTY = CopyPenalty(2.5, barred=RELATING_WORDS)
+RESTATING_PENALTY = replace(SUMMARY_PENALTY, run=7)
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class InstructedDrafter:
 
     def answer(self, question: str, excerpt: Excerpt) -> str:
         """It reads the question, and so needs no steering."""
-        return self.first_sentence(ANSWERING, excerpt, question, NO_PENALTY)
+        return self.first_sentence(ANSWERING, excerpt, question, None)
 
     def restate(self, excerpt: Excerpt) -> Iterator[str]:
         """The last try reads the heading and the sentence before, which can name a pronoun's subject."""
@@ -44,7 +46,7 @@ class InstructedDrafter:
         yield self.first_sentence(RESTATING, excerpt, None, RESTATING_PENALTY)
 
     def first_sentence(
-        self, earlier: Sequence[Message], excerpt: Excerpt, question: str | None, penalty: CopyPenalty
+        self, earlier: Sequence[Message], excerpt: Excerpt, question: str | None, penalty: CopyPenalty | None
     ) -> str:
         asked = message(excerpt, [0.0] * len(excerpt.sentences), question)
         return self.chat.reply(earlier, [asked], ANSWER_TOKENS, lambda text, _: is_beyond(text, 1), penalty)[0]
