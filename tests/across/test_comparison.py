@@ -219,6 +219,23 @@ def test_a_cell_that_spans_rows_is_printed_once(prices, is_change):
     assert differ(table, parts(("fan", "cools hums", prices), printed=True)) == is_change
 
 
+@pytest.mark.parametrize(("middle", "is_change"), [("fan hums 7", False), ("hums 7", True), ("fan hums 8", True)])
+def test_a_cell_that_spans_rows_may_stand_beside_the_middle_one(middle, is_change):
+    table = parts(("fan", "cools", "5"), ("fan", "hums", "7"), ("fan", "spins", "9"))
+    page = laid_out([("paragraph", "Part Use Price"), ("code", f"cools 5\n{middle}\nspins 9")], printed=True)
+    assert differ(table, page) == is_change
+
+
+def test_a_dotted_line_is_the_colon_that_a_page_is_read_with():
+    page = laid_out([("paragraph", "Signed: Ann Lee")], printed=True)
+    assert not differ(laid_out([("paragraph", "Signed........Ann Lee")]), page)
+
+
+def test_the_first_part_of_a_broken_line_is_not_taken_for_a_shorter_line():
+    word = laid_out([("code", "scan all rows\nstop\nscan all rows twice")])
+    assert not differ(word, laid_out([("code", "scan all\nrows\nstop\nscan all rows\ntwice")], printed=True))
+
+
 @pytest.mark.parametrize(("rest", "is_change"), [("5b32", False), ("5b33", True)])
 def test_a_page_breaks_a_long_line_of_code_anywhere(rest, is_change):
     page = laid_out([("code", f"key = a255\n{rest}")], printed=True)

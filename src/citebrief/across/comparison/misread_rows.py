@@ -68,7 +68,7 @@ def _link_run(view: Alignment, first: int, first_rows: Container[int], shown: li
         after_head = _after_head(unit.block.columns, shown, position)
         if after_head is None and left in first_rows:
             return False
-        for count, cells in _layouts(view.old, left):
+        for count, cells in _layouts(view, left):
             if (end := _after(cells, shown, after_head or position, unit.block.kind == "row")) is not None:
                 position, left = end, left + count
                 break
@@ -83,18 +83,21 @@ def _link_run(view: Alignment, first: int, first_rows: Container[int], shown: li
     return False
 
 
-def _layouts(units: Sequence[Unit], first: int) -> Iterator[tuple[int, list[tuple[str, Words]]]]:
+def _layouts(view: Alignment, first: int) -> Iterator[tuple[int, list[tuple[str, Words]]]]:
     """The cells that a page may show for so many units. A first cell that spans several rows is printed once."""
-    own = _cells(units[first])
+    own = _cells(view.old[first])
 
-    def is_spanned(cells: list[tuple[str, Words]]) -> bool:
-        return cells[:1] == own[:1] and [name for name, _ in cells] == [name for name, _ in own]
+    def is_spanned(number: int) -> bool:
+        cells = _cells(view.old[number]) if 0 <= number < len(view.old) else []
+        return len(own) > 1 and cells[:1] == own[:1] and [name for name, _ in cells] == [name for name, _ in own]
 
-    rows = list(takewhile(is_spanned, map(_cells, units[first : first + _MOST_SPANNED]))) if len(own) > 1 else []
-    if len(rows) > 1:
-        columns = list(zip(*rows, strict=True))[1:]
-        yield len(rows), [own[0], *((column[0][0], sum((words for _, words in column), ())) for column in columns)]
+    above, below = (list(takewhile(is_spanned, range(first, first + way * _MOST_SPANNED, way))) for way in (-1, 1))
+    for count in range(len(below), 1, -1):
+        columns = list(zip(*(_cells(view.old[number]) for number in below[:count]), strict=True))[1:]
+        yield count, [own[0], *((column[0][0], sum((words for _, words in column), ())) for column in columns)]
     yield 1, own
+    if any(number in view.to_new for number in (*above, *below)):  # the page shows it beside that row
+        yield 1, own[1:]
 
 
 def _cells(unit: Unit) -> list[tuple[str, Words]]:
@@ -129,8 +132,11 @@ def _after(cells: Sequence[tuple[str, Words]], shown: list[_Shown], position: in
             return None
         word, column, _, ends_unit = shown[position]
         allowed = [n for n, name in enumerate(names) if name == column] if column else []
+        # A narrow cell breaks a word anywhere. Digits are one number only where the page has them in one cell.
+        is_in_cell = bool(column) and not ends_unit and shown[position + 1].column == column
+        may_break = is_in_cell or ((is_row or ends_unit) and word[-1].isalpha())
         further = (
-            _taking(word, cell, texts, reading, may_break=is_row or ends_unit)
+            _taking(word, cell, texts, reading, may_break)
             for reading in readings
             for cell in allowed or range(len(texts))
         )
@@ -139,13 +145,13 @@ def _after(cells: Sequence[tuple[str, Words]], shown: list[_Shown], position: in
 
 
 def _taking(word: str, cell: int, texts: list[str], reading: _Progress, may_break: bool) -> _Progress | None:
-    """The reading in which `word` is the cell's next. A narrow cell breaks a word anywhere, but never a number."""
+    """The reading in which `word` is the cell's next."""
     text, start = texts[cell], reading.taken[cell]
     if not text.startswith(word, start):
         # A hyphen inside a word is the typesetter's.
         return reading if word == "-" and start and text[start - 1] != " " else None
     end = start + len(word)
-    if text[end] != " " and not (may_break and word[-1].isalpha()):
+    if text[end] != " " and not may_break:
         return None
     taken = (*reading.taken[:cell], end + (text[end] == " "), *reading.taken[cell + 1 :])
     begun = reading.begun if start else (*reading.begun, cell)

@@ -28,6 +28,7 @@ def align_unchanged(alignment: Alignment) -> None:
     _align_runs(alignment, _with_labels, _differently_labelled(alignment))
     if is_printed(old) or is_printed(new):
         _align_moved(alignment, _unwrapped)
+        _release_wrapped_code(alignment)
         _align_runs(alignment, _unwrapped_code)
     _align_runs(alignment, plain_row)
     align_misread_rows(alignment)
@@ -99,6 +100,15 @@ def _unwrapped_code(units: Sequence[Unit], number: int) -> Words:
     """A line of code that is wider than the page is broken anywhere, too."""
     unit = units[number]
     return tuple("".join(unit.key)) if unit.block.kind == "code" else unit.key
+
+
+def _release_wrapped_code(alignment: Alignment) -> None:
+    """The first part of a broken line may have been linked to a whole line that is as short."""
+    for view in (alignment, alignment.reversed()):
+        for right in [number - 1 for number in view.free_new() if view.new[number].block.kind == "code"]:
+            left = view.to_old.get(right)
+            if left is not None and view.new[right].block.kind == "code" and view.old[left].key == view.new[right].key:
+                del view.to_old[right], view.to_new[left]
 
 
 def _differently_labelled(alignment: Alignment) -> list[tuple[int, int]]:

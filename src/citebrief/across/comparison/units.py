@@ -14,8 +14,9 @@ from citebrief.read.tables.model import row_cells
 from citebrief.text.sentences import Span, split_sentences
 
 _LETTERS = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
+_LEADER = r"\.(?: ?\.){3,}"  # which a PDF's reader turns into a colon
 # A number with its separators; a word, which a hyphen may carry over a line's end; a raised number; any other sign.
-_WORD = regex.compile(rf"(?V1)\d+(?:[.,]\d+)*|{_LETTERS}+(?:(?:[-\u00ad]\s*|['’]){_LETTERS}+)*|[⁰¹²³⁴-⁹]+|\S")
+_WORD = regex.compile(rf"(?V1)\d+(?:[.,]\d+)*|{_LETTERS}+(?:(?:[-\u00ad]\s*|['’]){_LETTERS}+)*|[⁰¹²³⁴-⁹]+|{_LEADER}|\S")
 _HYPHEN = regex.compile(r"(?<=.)[-\u00ad]\s*")
 _NOTE_MARK = regex.compile(r"(?<=\p{L}{3}|\p{P}|\d{4})[⁰¹²³⁴-⁹]+")
 _LINE = regex.compile(r"\S(?:[^\n]*\S)?")
@@ -119,4 +120,6 @@ def _digits(label: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _plain(word: str) -> str:
     """Without a word's hyphens, since those at the end of a line may be the word's own or the typesetter's."""
+    if regex.fullmatch(_LEADER, word):
+        return ":"
     return unicodedata.normalize("NFC", _HYPHEN.sub("", word)).translate(_PLAIN_SIGNS)
