@@ -23,7 +23,7 @@ from citebrief.brief.writers import Writer, load_writer
 from citebrief.progress import Progress
 
 CLEAR_SUPPORT = 0.5  # log odds. Below it, a fluent answer could mislead where a quote would not
-OFFERED = 1.0  # of the length, in source words. The writer's time grows with it
+OFFERED = 1.1  # of the length, in source words. The writer's time grows with it
 
 
 class Teller:

@@ -62,7 +62,7 @@ class Chat:
 
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
-            row.penalty = penalty and penalty.for_source(row.source, self.encode)
+            row.penalty = penalty.for_source(row.source, self.encode) if penalty else None
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]

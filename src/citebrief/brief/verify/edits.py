@@ -27,7 +27,7 @@ class Word(NamedTuple):
 
 def is_plain_edit(sentence: Wording, sources: Sequence[Wording]) -> bool:
     own, theirs = words([sentence]), words(sources)
-    gone, new = unlike(content(theirs), content(own)), unlike(content(own), content(theirs))
+    gone = unlike(content(theirs), content(own))
     relations = set(RELATING_WORDS).difference(word.text for word in theirs)
     matcher = SequenceMatcher(None, [word.stem for word in theirs], [word.stem for word in own], autojunk=False)
     edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
@@ -35,10 +35,10 @@ def is_plain_edit(sentence: Wording, sources: Sequence[Wording]) -> bool:
     loose = [n for _, start, stop, *_ in edits if not content(theirs[start:stop]) & gone for n in range(start, stop)]
     for kind, start, stop, own_start, own_stop in edits:
         taken, put = theirs[start:stop], own[own_start:own_stop]
-        dropped, added = content(taken) & gone, content(put) & new
         movable = [*taken, *(theirs[n] for n in loose if is_near(theirs, n, start))]
+        dropped, added = content(taken) & gone, unlike(content(put) - content(theirs), content(movable))
         if (
-            unlike(content(put) - new, content(movable))
+            unlike(content(put) & content(theirs), content(movable))
             or (added and (kind == "insert" or abs(len(dropped) - len(added)) > MOST_UNEVEN))
             or (not added and relations.intersection(word.text for word in put))
             or (dropped and is_alternative(taken) and not is_alternative(put) and own_stop < len(own))

@@ -109,7 +109,9 @@ class Verifier:
 def stands_in(sentence: Wording, cited: Sequence[Wording]) -> bool:
     clauses = Wording(" ".join(clauses_taken_up(sentence, source) for source in cited))
     plain = [Wording(without_asides(source.text)) for source in cited]
-    return (is_plain_edit(sentence, cited) or is_plain_edit(sentence, plain)) and keeps_every_qualifier(sentence, clauses)
+    return (is_plain_edit(sentence, cited) or is_plain_edit(sentence, plain)) and keeps_every_qualifier(
+        sentence, clauses
+    )
 
 
 def can_support(source: str) -> bool:
