@@ -297,6 +297,11 @@ def test_a_summary_says_the_whole_of_each_clause_that_it_takes_up(source, writte
             "Spread lung cancer causes pain in the spine.",
         ),
         ("alternative", "Most patients have a personal or family history.", "Most patients have a family history."),
+        (
+            "move",
+            "Display You can invert the colours of the screen to make it easier to read.",
+            "Display To invert the colours of the screen, you can make it easier to read.",
+        ),
         ("relation", '"I want nothing with you," Varga said.', '"I want nothing from you," Varga said.'),
         ("person", "The Khan waved a hand at the maids.", "The Khan waved her hand at the maids."),
         (

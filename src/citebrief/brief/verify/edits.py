@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citebrief.brief.verify.clauses import BOUNDARY
+from citebrief.brief.verify.qualifiers import HEDGE
 from citebrief.brief.verify.wording import Wording, is_content, unlike
 from citebrief.text.stems import stop_words
 
@@ -39,6 +40,7 @@ def is_plain_edit(sentence: Wording, sources: Sequence[Wording]) -> bool:
         dropped, added = content(taken) & gone, unlike(content(put) - content(theirs), content(movable))
         if (
             unlike(content(put) & content(theirs), content(movable))
+            or (hedges(put) & hedges(theirs)) - hedges(movable)
             or (added and (kind == "insert" or abs(len(dropped) - len(added)) > MOST_UNEVEN))
             or (not added and relations.intersection(word.text for word in put))
             or (dropped and is_alternative(taken) and not is_alternative(put) and own_stop < len(own))
@@ -57,6 +59,10 @@ def words(texts: Sequence[Wording]) -> list[Word]:
 
 def content(some: Sequence[Word]) -> set[str]:
     return {word.stem for word in some if is_content(word.text)}
+
+
+def hedges(some: Sequence[Word]) -> set[str]:
+    return {word.text for word in some if HEDGE.fullmatch(word.text)}
 
 
 def is_alternative(some: Sequence[Word]) -> bool:
