@@ -40,7 +40,7 @@ def is_plain_edit(sentence: Wording, sources: Sequence[Wording]) -> bool:
         dropped, added = content(taken) & gone, unlike(content(put) - content(theirs), content(movable))
         if (
             unlike(content(put) & content(theirs), content(movable))
-            or (hedges(put) & hedges(theirs)) - hedges(movable)
+            or (hedges(put) & hedges(theirs)) - hedges(taken)
             or (added and (kind == "insert" or abs(len(dropped) - len(added)) > MOST_UNEVEN))
             or (not added and relations.intersection(word.text for word in put))
             or (dropped and is_alternative(taken) and not is_alternative(put) and own_stop < len(own))
