@@ -5,7 +5,7 @@ import re
 import pytest
 
 from citebrief import CitebriefError
-from citebrief.brief import BriefOptions
+from citebrief.brief import BriefOptions, telling
 from citebrief.brief.verify.entailment import Verifier
 from citebrief.brief.writers import Excerpt, Writer, Written, instructed, load_writer, write_answer, write_overview
 from citebrief.neural.converted import SMALL_INSTRUCTED, SUMMARIZER
@@ -119,6 +119,16 @@ def test_a_failed_answer_gives_way_to_a_restatement_that_still_answers():
         writer.drafter.restated = restated
         assert write_answer(writer, question, excerpt(TOWN_NEWS[1], source)) == expected
         assert writer.drafter.shown[-1] == excerpt(source)
+
+
+def test_a_paraphrase_does_not_displace_the_term_that_its_sentence_is_about(index_of, monkeypatch):
+    note = "Note that the same port number is used for all the addresses that the server listens on."
+    writer = scripted("")
+    writer.drafter.restated = note.replace("is used for", "serves for")
+    monkeypatch.setattr(telling, "load_writer", lambda *_: writer)
+    question = "Is the same port number used for all the addresses that the server listens on?"
+    assert index_of(alone=note).ask(question).sentences[0].rewritten
+    assert "5432" in index_of(item=f"- host (text): Its name.\n- port (integer): It is 5432. {note}").ask(question).text
 
 
 def test_an_overview_keeps_what_is_verified_and_leaves_a_copy_to_its_source():

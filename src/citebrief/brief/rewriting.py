@@ -51,12 +51,13 @@ def with_written_opening(writer: Writer, finding: Finding, selection: Selection,
         key=lambda s: s.start,
     )
     relevance = {source: 1.0 if source is best else LEAST_RELEVANCE for source in sources}
-    written = write_answer(writer, finding.question.text, _excerpt(relevance))
+    # What leads up to the best sentence may hold the answer, and a paraphrase of that sentence alone would lose it.
+    lead_in = {s for quote in selection.answer for s in quote.sources if s.start < best.start}
+    may_restate = lead_in <= {best.antecedent}
+    written = write_answer(writer, finding.question.text, _excerpt(relevance), may_restate)
     if not written or best not in (opening := _as_quote(written, sources)).sources or opening.words > room:
         return selection
-    rest = selection.without(
-        {*opening.sources, *(s for quote in selection.answer for s in quote.sources if s.start < best.start)}
-    )
+    rest = selection.without({*opening.sources, *lead_in})
     return replace(rest, answer=[opening], besides=[*filter(None, [rest.answer]), *rest.besides])
 
 

@@ -34,7 +34,7 @@ class Writer:
     destination: str | None = None  # the address of the server that is sent the text
 
 
-def write_answer(writer: Writer, question: str, excerpt: Excerpt) -> Written | None:
+def write_answer(writer: Writer, question: str, excerpt: Excerpt, may_restate: bool = True) -> Written | None:
     """One opening sentence in the writer's own words, or None if the source is better quoted."""
     question, (shown, places) = printable(question).strip(), readable(excerpt)
     if not places or size(question) > QUESTION_WORDS:
@@ -43,7 +43,7 @@ def write_answer(writer: Writer, question: str, excerpt: Excerpt) -> Written | N
     answer = next(verified(writer, sentences_of(draft)[:1], shown, places, question), None)
     if answer and max(excerpt.relevance[n] for n in answer.sources) == max(excerpt.relevance):
         return answer
-    return restatement(writer, question, shown, places)
+    return restatement(writer, question, shown, places) if may_restate else None
 
 
 def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[int]) -> Written | None:
