@@ -138,3 +138,10 @@ def test_a_wrong_model_is_refused_before_its_weights_come(hub):
     with pytest.raises(CitebriefError, match="neither a folder nor a public model"):
         Summarizer("mill/absent", Kernel.FLOAT)
     assert hub.fetched() == []
+
+
+def test_a_timeout_of_years_is_no_timeout(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10**10)
+    monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 10**10)
+    Summarizer(NAME, Kernel.FLOAT)
+    assert len(hub.fetched()) == 1

@@ -29,6 +29,7 @@ SMALL_FILES = [
 ]
 CONVERTED_SHARE = 0.7  # of 16-bit weights, once they are 8 bits, with the embeddings and the instructions' keys
 WORKING_MEMORY = 10**9  # beside the weights
+LONGEST_WAIT = 86_400  # seconds. The client fails at once on a timeout that is set to years, to mean none
 WITHOUT_IT = "--model none quotes with a small model, and --extractive needs no model"
 
 
@@ -125,6 +126,8 @@ def meter(report: Callable[[], None]) -> Any:
 @contextmanager
 def asking_the_hub(name: str) -> Iterator[None]:
     constants.HF_HUB_DISABLE_TELEMETRY = True  # or it reports which libraries and tools are installed
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT)
+    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, LONGEST_WAIT)
     try:
         yield
     except CitebriefError:
