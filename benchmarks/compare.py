@@ -76,6 +76,8 @@ def main() -> None:
     parser.add_argument("--edits", type=int, default=300)
     args = parser.parse_args()
     old = sections_of(args.data, args.words)
+    if not old:
+        parser.error(f"{args.data} holds no .txt files")
     new, edits = edited(old, args.edits, random.Random(0))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from common import print_to_pdf
 
-from citebrief.across.comparison import compare
+from citebrief.across.comparison import compare_readings
 from citebrief.across.comparison.files import read_versions
 
 
@@ -18,7 +18,7 @@ def main():
         print_to_pdf(files, Path(name))
         for file in files:
             word, printed = read_versions(str(file), str(Path(name, f"{file.stem}.pdf")))
-            if changes := compare(word.documents, printed.documents):
+            if changes := compare_readings(word, printed):
                 print(f"{file.name}: {len(changes)} changes")
             equal += not changes
     print(f"{equal} of {len(files)} are equal")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -120,9 +120,11 @@ class Index:
     def compare(self, old_id: str, new_id: str) -> list[Change]:
         """What was added, removed and changed, in the new document's order. A file's id stands for all its rows."""
         from citebrief.across.comparison import compare
+        from citebrief.across.comparison.files import indexed_file
         from citebrief.search.examples import documents_named
 
-        return compare(*(documents_named(self.searcher.snapshot, name) for name in (old_id, new_id)))
+        old, new = (documents_named(self.searcher.snapshot, name) for name in (old_id, new_id))
+        return compare(old, new, partial(indexed_file, self.searcher.snapshot, self.directory))
 
     def vector(self, text: str) -> Array:
         """The text's context vector, at unit length, or zeros if no word of it is known."""

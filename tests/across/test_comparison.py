@@ -163,96 +163,15 @@ def test_a_printed_bullet_may_be_a_letter(mark, is_change):
     assert differ(laid_out([("paragraph", "crates are sent back")]), page)
 
 
-@pytest.mark.parametrize(("top", "is_change"), [("Terms", False), ("Other terms", True), ("Pay first.", True)])
-def test_a_page_may_repeat_a_head_inside_a_sentence(top, is_change):
-    first = [("paragraph", "Terms"), ("paragraph", "Pay first.")]
-    pages = [*first, ("paragraph", "The goods go")], [("paragraph", top), ("paragraph", "by sea.")]
-    assert (
-        differ(laid_out([*first, ("paragraph", "The goods go by sea.")]), laid_out(*pages, printed=True)) == is_change
-    )
-
-
-def parts(*rows, printed=False):
-    names = ("Part", "Use", "Price")
-    texts = ("; ".join(f"{name}: {cell}" for name, cell in zip(names, row, strict=True) if cell) for row in rows)
-    return laid_out([("row", text, *names) for text in texts], printed=printed)
-
-
-@pytest.mark.parametrize(
-    ("rows", "is_change"),
-    [
-        ([("fan", "cools the", "5"), ("belt", "engine", ""), ("oil", "drains", "7"), ("hose", "", "")], False),
-        ([("fan", "cools the", "6"), ("belt", "engine", ""), ("oil", "drains", "7"), ("hose", "", "")], True),
-        ([("fan", "cools the", "7"), ("belt", "engine", ""), ("oil", "drains", "5"), ("hose", "", "")], True),
-        ([("fan", "cools the", "5"), ("belt", "engine", ""), ("oil", "7", "drains"), ("hose", "", "")], True),
-        ([("fan", "cools the", "5"), ("belt", "engine", ""), ("oil", "drains", "7"), ("hose", "not", "")], True),
-        ([("fan belt", "cools the engine", "5"), ("oil hose", "drains 7", "")], True),
-    ],
-)
-def test_wrapped_cells_that_were_read_as_rows_hide_no_edit(rows, is_change):
-    table = parts(("fan belt", "cools the engine", "5"), ("oil hose", "drains", "7"))
-    assert differ(table, parts(*rows, printed=True)) == is_change
-
-
-@pytest.mark.parametrize(
-    ("lines", "is_change"),
-    [
-        (["fan cools the 50", "belt engine", "oil drains 7", "hose"], False),
-        (["fan cools the en- 50", "belt gine", "oil drains 7", "hose"], False),
-        (["fan cools the 60", "belt engine", "oil drains 7", "hose"], True),
-        (["fan cools the 5", "belt engine 0", "oil drains 7", "hose"], True),
-        (["fan cools the 7", "belt engine", "oil drains 50", "hose"], True),
-        (["fan cools the 50", "belt engine", "oil 7 drains", "hose"], True),
-        (["fan cools the 50", "belt engine", "oil drains 7", "hose never"], True),
-        (["fan cools the 50", "belt engine", "oil drains", "hose"], True),
-    ],
-)
-def test_wrapped_cells_that_were_read_as_prose_hide_no_edit(lines, is_change):
-    table = parts(("fan belt", "cools the engine", "50"), ("oil hose", "drains", "7"))
-    page = laid_out([("paragraph", line) for line in ["Part Use Price", *lines]], printed=True)
-    assert differ(table, page) == is_change
-
-
-@pytest.mark.parametrize(("prices", "is_change"), [("5 7", False), ("7 5", True), ("5", True), ("5 8", True)])
-def test_a_cell_that_spans_rows_is_printed_once(prices, is_change):
-    table = parts(("fan", "cools", "5"), ("fan", "hums", "7"))
-    assert differ(table, parts(("fan", "cools hums", prices), printed=True)) == is_change
-
-
-@pytest.mark.parametrize(("middle", "is_change"), [("fan hums 7", False), ("hums 7", True), ("fan hums 8", True)])
-def test_a_cell_that_spans_rows_may_stand_beside_the_middle_one(middle, is_change):
-    table = parts(("fan", "cools", "5"), ("fan", "hums", "7"), ("fan", "spins", "9"))
-    page = laid_out([("paragraph", "Part Use Price"), ("code", f"cools 5\n{middle}\nspins 9")], printed=True)
-    assert differ(table, page) == is_change
-
-
 def test_a_dotted_line_is_the_colon_that_a_page_is_read_with():
     page = laid_out([("paragraph", "Signed: Ann Lee")], printed=True)
     assert not differ(laid_out([("paragraph", "Signed........Ann Lee")]), page)
-
-
-def test_the_first_part_of_a_broken_line_is_not_taken_for_a_shorter_line():
-    word = laid_out([("code", "scan all rows\nstop\nscan all rows twice")])
-    assert not differ(word, laid_out([("code", "scan all\nrows\nstop\nscan all rows\ntwice")], printed=True))
-
-
-@pytest.mark.parametrize(("rest", "is_change"), [("5b32", False), ("5b33", True)])
-def test_a_page_breaks_a_long_line_of_code_anywhere(rest, is_change):
-    page = laid_out([("code", f"key = a255\n{rest}")], printed=True)
-    assert differ(laid_out([("code", "key = a2555b32")]), page) == is_change
 
 
 @pytest.mark.parametrize("printed", [False, True])
 def test_a_comment_is_missed_only_in_a_version_that_could_hold_it(printed):
     fee = ("paragraph", "The fee is due in May.")
     assert differ(laid_out([fee, ("note", "Comment by Ann: Too soon?")]), laid_out([fee], printed=printed)) != printed
-
-
-def test_an_edit_in_a_misread_table_cites_its_own_row_alone():
-    table = parts(("fan belt", "cools the engine", "5"), ("oil hose", "drains", "7"))
-    page = parts(("fan", "cools the", "5"), ("belt", "engine", ""), ("oil hose", "drains", "9"), printed=True)
-    (change,) = compare(table, page)
-    assert [page[0].text[start:end] for start, end in change.new_words] == ["9"]
 
 
 def test_a_word_file_equals_its_pdf_but_for_an_edit(citebrief, tmp_path):

@@ -49,7 +49,7 @@ def _of_files(old: str, new: str) -> tuple[list[Change], list[Skipped]]:
     with progress_display() as progress:
         progress("Comparing", 0, 0)
         before, after = read_versions(old, new)
-        return comparison.compare(before.documents, after.documents), [*before.skipped, *after.skipped]
+        return comparison.compare_readings(before, after), [*before.skipped, *after.skipped]
 
 
 def _in_index(old: str, new: str, flags: dict[str, Any]) -> tuple[list[Change], list[Skipped]]:

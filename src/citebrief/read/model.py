@@ -33,6 +33,7 @@ class SourceFile:
     mtime_ns: int
     ctime_ns: int
     allowed: bool = False  # the user wants it read even if it holds secrets
+    as_drawn: bool = False  # a PDF gives its lines in the order that it draws them, with no layout worked out
 
 
 @dataclass(frozen=True)
@@ -74,3 +75,4 @@ class Content:
     data: bytes
     columns: Columns = Columns()
     depth: int = 0
+    as_drawn: bool = False

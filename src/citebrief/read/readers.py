@@ -74,7 +74,7 @@ def read_file(file: SourceFile, columns: Columns = FOUND_COLUMNS) -> Reading:
         return failure(file, reason) if reason else failure(file, f"cannot be opened: {cause(error)}", retry=True)
     token = _allowed.set(file.allowed)
     try:
-        found = list(read_content(Content(file.id, suffix, data, columns)))
+        found = list(read_content(Content(file.id, suffix, data, columns, as_drawn=file.as_drawn)))
     finally:
         _allowed.reset(token)
     documents = [item for item in found if isinstance(item, Document)]

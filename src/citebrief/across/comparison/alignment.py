@@ -15,6 +15,8 @@ class Alignment:
         self.to_new: dict[int, int] = {}  # each leads to the last of the run that it is linked with
         self.to_old: dict[int, int] = {}
         self.edits: list[tuple[Sequence[int], Sequence[int]]] = []
+        self.excused_old: set[int] = set()  # unchanged, though no unit of the other version stands for them
+        self.excused_new: set[int] = set()
 
     def link(self, lefts: Sequence[int], rights: Sequence[int], edited: bool = False) -> None:
         self.to_new.update(dict.fromkeys(lefts, rights[-1]))
@@ -35,7 +37,7 @@ class Alignment:
         return all(links[n] in others for own, links, others in sides for n in own if n in links)
 
     def free_old(self) -> list[int]:
-        return [number for number in range(len(self.old)) if number not in self.to_new]
+        return [n for n in range(len(self.old)) if n not in self.to_new and n not in self.excused_old]
 
     def free_new(self) -> list[int]:
-        return [number for number in range(len(self.new)) if number not in self.to_old]
+        return [n for n in range(len(self.new)) if n not in self.to_old and n not in self.excused_new]

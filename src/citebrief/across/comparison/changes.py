@@ -9,11 +9,14 @@ from rapidfuzz.distance import Indel
 
 from citebrief.across.comparison.alignment import Alignment
 from citebrief.across.comparison.edited import align_edited
-from citebrief.across.comparison.printed import without_comments, without_repeated_heads
+from citebrief.across.comparison.files import FileOf, drawn_pages
+from citebrief.across.comparison.printed import without_comments
 from citebrief.across.comparison.unchanged import align_unchanged
 from citebrief.across.comparison.units import Unit, units_of
+from citebrief.across.comparison.witness import excuse_misreadings
 from citebrief.brief.results import Citation, cite
 from citebrief.documents import Document
+from citebrief.read import Reading
 from citebrief.text.sentences import Span
 
 
@@ -28,11 +31,14 @@ class Change:
     new_words: tuple[Span, ...] = ()
 
 
-def compare(old: Sequence[Document], new: Sequence[Document]) -> list[Change]:
+def compare(old: Sequence[Document], new: Sequence[Document], file_of: FileOf = lambda _: None) -> list[Change]:
     """The changes, in the new version's order. A version is one document, or the rows or messages of one file."""
     olds, news = units_of(old), units_of(new)
-    alignment = _unchanged(without_comments(olds, news), without_comments(news, olds))
+    alignment = Alignment(without_comments(olds, news), without_comments(news, olds))
+    align_unchanged(alignment)
     align_edited(alignment)
+    if alignment.edits or alignment.free_old() or alignment.free_new():
+        excuse_misreadings(alignment, *drawn_pages((old, new), file_of))
     placed: list[tuple[float, Change]] = []
     for lefts, rights in alignment.edits:
         before, after = [alignment.old[n] for n in lefts], [alignment.new[n] for n in rights]
@@ -48,13 +54,9 @@ def compare(old: Sequence[Document], new: Sequence[Document]) -> list[Change]:
     return [change for _, change in sorted(placed, key=lambda pair: pair[0])]
 
 
-def _unchanged(old: Sequence[Unit], new: Sequence[Unit]) -> Alignment:
-    """A head that a page repeats may stand inside a sentence, so the rest is linked again without it."""
-    align_unchanged(alignment := Alignment(old, new))
-    kept = without_repeated_heads(old, alignment.free_old()), without_repeated_heads(new, alignment.free_new())
-    if sum(map(len, kept)) < len(old) + len(new):
-        align_unchanged(alignment := Alignment(*kept))
-    return alignment
+def compare_readings(old: Reading, new: Reading) -> list[Change]:
+    files = {document.id: reading.file for reading in (old, new) for document in reading.documents}
+    return compare(old.documents, new.documents, files.get)
 
 
 def _cited(units: Sequence[Unit]) -> Citation:

@@ -1,15 +1,12 @@
-"""What only printing did to a text: a page marks no lists or tables, and repeats a table's head."""
+"""What only printing did to a text: a page marks no lists, and shows no comments."""
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from citebrief.across.comparison.alignment import Alignment
-from citebrief.across.comparison.units import Unit, Words, new_columns, words_of
+from citebrief.across.comparison.units import Unit
 from citebrief.read.marks import COMMENT_BY
-
-_MOST_REPEATED = 6  # units at the top of a page
-_SENTENCE_ENDS = frozenset(".!?。")
 
 
 def is_printed(units: Sequence[Unit]) -> bool:
@@ -38,23 +35,3 @@ def align_odd_bullets(alignment: Alignment) -> None:
 
 def _may_be_bullet(word: str) -> bool:
     return len(word) == 1 and unicodedata.category(word) in ("Ll", "So", "Co", "Po")
-
-
-def without_repeated_heads(units: Sequence[Unit], free: Iterable[int]) -> Sequence[Unit]:
-    """Less the unlinked words, short of a sentence, with which a page opens as an earlier part of its section did."""
-    if not is_printed(units):
-        return units
-    tops = {place.start for place in units[0].document.places}
-    unlinked, kept, depth = set(free), [], _MOST_REPEATED
-    seen: set[tuple[object, Words]] = set()
-    for number, unit in enumerate(units):
-        if number and not tops.isdisjoint(range(units[number - 1].end, unit.start + 1)):
-            depth = 0
-        is_repeat = (unit.section, unit.words) in seen and _SENTENCE_ENDS.isdisjoint(unit.words[-1:])
-        if depth < _MOST_REPEATED and number in unlinked and is_repeat and not unit.block.columns:
-            depth += 1
-        else:
-            depth = _MOST_REPEATED
-            kept.append(unit)
-            seen.update((unit.section, words) for words in (unit.words, *map(words_of, new_columns(units, number))))
-    return kept

@@ -6,8 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from rapidfuzz.distance import Indel, Levenshtein
 
 from citebrief.across.comparison.alignment import Alignment
-from citebrief.across.comparison.misread_rows import align_misread_rows
-from citebrief.across.comparison.printed import align_odd_bullets, is_printed
+from citebrief.across.comparison.printed import align_odd_bullets
 from citebrief.across.comparison.units import Unit, Words, plain_row
 
 _MOST_STARTS = 50  # places that are tried for a run that begins with a common word
@@ -26,12 +25,7 @@ def align_unchanged(alignment: Alignment) -> None:
     align_odd_bullets(alignment)
     _align_runs(alignment, _without_labels)
     _align_runs(alignment, _with_labels, _differently_labelled(alignment))
-    if is_printed(old) or is_printed(new):
-        _align_moved(alignment, _unwrapped)
-        _release_wrapped_code(alignment)
-        _align_runs(alignment, _unwrapped_code)
     _align_runs(alignment, plain_row)
-    align_misread_rows(alignment)
 
 
 def _grouped(numbers: Iterable[int], key: Callable[[int], Hashable]) -> dict[Hashable, deque[int]]:
@@ -89,26 +83,6 @@ def _align_moved(alignment: Alignment, key: Callable[[Unit], Hashable]) -> None:
     for right in alignment.free_new():
         if lefts := waiting.get(key(alignment.new[right])):
             alignment.link([lefts.popleft()], [right])
-
-
-def _unwrapped(unit: Unit) -> Hashable:
-    """On a page, a narrow cell breaks a word anywhere, with no hyphen."""
-    return "".join(unit.key) if unit.block.kind == "row" else unit.key
-
-
-def _unwrapped_code(units: Sequence[Unit], number: int) -> Words:
-    """A line of code that is wider than the page is broken anywhere, too."""
-    unit = units[number]
-    return tuple("".join(unit.key)) if unit.block.kind == "code" else unit.key
-
-
-def _release_wrapped_code(alignment: Alignment) -> None:
-    """The first part of a broken line may have been linked to a whole line that is as short."""
-    for view in (alignment, alignment.reversed()):
-        for right in [number - 1 for number in view.free_new() if view.new[number].block.kind == "code"]:
-            left = view.to_old.get(right)
-            if left is not None and view.new[right].block.kind == "code" and view.old[left].key == view.new[right].key:
-                del view.to_old[right], view.to_new[left]
 
 
 def _differently_labelled(alignment: Alignment) -> list[tuple[int, int]]:

@@ -9,19 +9,19 @@ import regex
 
 from citebrief.across.comparison.labels import label_lengths
 from citebrief.documents import Block, Document
+from citebrief.read.pdf.contents import LEADER
 from citebrief.read.structure import BULLETS, with_blocks
 from citebrief.read.tables.model import row_cells
 from citebrief.text.sentences import Span, split_sentences
 
 _LETTERS = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
-_LEADER = r"\.(?: ?\.){3,}"  # which a PDF's reader turns into a colon
 # A number with its separators; a word, which a hyphen may carry over a line's end; a raised number; any other sign.
-_WORD = regex.compile(rf"(?V1)\d+(?:[.,]\d+)*|{_LETTERS}+(?:(?:[-\u00ad]\s*|['’]){_LETTERS}+)*|[⁰¹²³⁴-⁹]+|{_LEADER}|\S")
+_WORD = regex.compile(rf"(?V1)\d+(?:[.,]\d+)*|{_LETTERS}+(?:(?:[-\u00ad]\s*|['’]){_LETTERS}+)*|[⁰¹²³⁴-⁹]+|{LEADER}|\S")
 _HYPHEN = regex.compile(r"(?<=.)[-\u00ad]\s*")
 _NOTE_MARK = regex.compile(r"(?<=\p{L}{3}|\p{P}|\d{4})[⁰¹²³⁴-⁹]+")
 _LINE = regex.compile(r"\S(?:[^\n]*\S)?")
 _PLAIN_SIGNS = str.maketrans("‘’“”„–—−‐‑", '\'\'"""-----')
-CELL_SIGNS = frozenset(";:")  # which a reader puts between cells
+_CELL_SIGNS = frozenset(";:")  # which a reader puts between cells
 
 Words = tuple[str, ...]
 
@@ -38,12 +38,10 @@ class Unit:
     section: tuple[Words, ...]  # the keys of the headings above it
 
     @cached_property
-    def cells(self) -> list[tuple[str, Words]]:
-        """A row's values with the names of their columns. Any other unit is one cell."""
-        if self.block.kind != "row":
-            return [("", _without_cell_signs(self.words))]
+    def values(self) -> list[tuple[str, str]]:
+        """A row's values with the names of their columns. Any other unit is one value."""
         text = self.document.text[self.start : self.end]
-        return [(name, value_words(text[a:b])) for name, a, b in row_cells(text, self.block.columns)]
+        return [(name, text[start:end]) for name, start, end in row_cells(text, self.block.columns)]
 
     def spans(self) -> list[Span]:
         """Where each word stands in the document."""
@@ -60,7 +58,7 @@ def words_of(text: str) -> Words:
 
 def plain_row(units: Sequence[Unit], number: int) -> Words:
     """A table as a page shows it, for a version in which it was not recognised: the names once, then the values."""
-    return sum((words for _, words in units[number].cells), value_words(" ".join(new_columns(units, number))))
+    return value_words(" ; ".join([*new_columns(units, number), *(text for _, text in units[number].values)]))
 
 
 def new_columns(units: Sequence[Unit], number: int) -> tuple[str, ...]:
@@ -70,11 +68,7 @@ def new_columns(units: Sequence[Unit], number: int) -> tuple[str, ...]:
 
 
 def value_words(text: str) -> Words:
-    return _without_cell_signs(words_of(text))
-
-
-def _without_cell_signs(words: Words) -> Words:
-    return tuple(word for word in words if word not in CELL_SIGNS)
+    return tuple(word for word in words_of(text) if word not in _CELL_SIGNS)
 
 
 def _units(document: Document) -> Iterator[Unit]:
@@ -120,6 +114,6 @@ def _digits(label: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _plain(word: str) -> str:
     """Without a word's hyphens, since those at the end of a line may be the word's own or the typesetter's."""
-    if regex.fullmatch(_LEADER, word):
-        return ":"
+    if regex.fullmatch(LEADER, word):
+        return ":"  # as a PDF is read
     return unicodedata.normalize("NFC", _HYPHEN.sub("", word)).translate(_PLAIN_SIGNS)

@@ -15,7 +15,7 @@ from citebrief.read.clean import in_short, real_title
 from citebrief.read.dates import iso_date
 from citebrief.read.model import CUT_SHORT, LOCKED, Content, Found, UnreadableError
 from citebrief.read.pdf import ocr
-from citebrief.read.pdf.assembly import paged_document
+from citebrief.read.pdf.assembly import drawn_document, paged_document
 from citebrief.read.pdf.page import Bookmark, Page, TextLine
 from citebrief.read.pdf.reading import read_text_layer
 
@@ -39,7 +39,7 @@ def read(content: Content) -> Found:
                     lost.setdefault(CROPPED, []).append(page.number)
             limits.note_progress()
         bookmarks = _bookmarks(pdf)
-        sparse = [page for page in pages if _characters(page.lines) < STAMP_CHARACTERS]
+        sparse = [page for page in pages if _characters(page.lines) < STAMP_CHARACTERS and not content.as_drawn]
         for page in sparse:
             try:
                 reason = _read_picture(pdf, page, among_text=len(sparse) < len(pages) / 2)
@@ -50,6 +50,9 @@ def read(content: Content) -> Found:
             if reason:
                 lost.setdefault(reason, []).append(page.number)
             limits.note_progress()
+    if content.as_drawn:
+        yield drawn_document(content.id, pages)
+        return
     yield paged_document(content.id, pages, real_title(title), iso_date(date), bookmarks)
     for reason, numbers in lost.items():
         yield Skipped(content.id, f"{in_short(numbers, 'page')}: {reason}", lost=reason not in (BLANK, CROPPED))

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
-from citebrief.documents import Document
+from citebrief.documents import Document, Place
 from citebrief.read import structure
 from citebrief.read.clean import one_line
 from citebrief.read.draft import Draft, Piece
@@ -59,6 +59,14 @@ def paged_document(
     for text, number in notes.items():
         draft.add([Piece(text, "note")] * (number > 1), labels[number], number)
     return draft.document(doc_id, title or header, {"date": date, "header": header})
+
+
+def drawn_document(doc_id: str, pages: list[Page]) -> Document:
+    """Each line on its own, in the order that its page draws it."""
+    texts = ["".join(f"{line.text}\n" for line in page.lines) for page in pages]
+    starts = accumulate(map(len, texts), initial=0)
+    places = tuple(Place(start, page.label, page.number) for page, start in zip(pages, starts, strict=False))
+    return Document(doc_id, "".join(texts), places=places)
 
 
 def _paragraphs(blocks: Sequence[PrintedParagraph | PageTable]) -> list[PrintedParagraph]:

@@ -6,7 +6,8 @@ from itertools import pairwise
 from citebrief.read.pdf.page import Page, rows_of
 from citebrief.read.structure import CONTENTS
 
-DOTS = re.compile(r" ?\.(?: ?\.){3,} ?")
+LEADER = r"\.(?: ?\.){3,}"
+DOTS = re.compile(f" ?{LEADER} ?")
 ENTRY_END = re.compile(r"(?:^|(?<=[ .]))(?<!\d\.)([0-9]{1,4}|[ivxl]{1,6})$")
 CONTENTS_ENTRIES = 10  # fewer, with no such heading, may be another kind of list
 
