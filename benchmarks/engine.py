@@ -1,11 +1,13 @@
 """The writers beside llama.cpp, CTranslate2 and transformers: time, memory, and agreement with full precision."""
 
+import compileall
 import re
 import subprocess
 import sys
 import tempfile
 import zipfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from unittest.mock import patch
@@ -14,6 +16,7 @@ from common import arguments, machine, rows, timed
 from huggingface_hub import snapshot_download
 from tokenizers import Tokenizer
 
+import citebrief
 from citebrief import Document, Index, ask
 from citebrief.evaluate.sets import find_sets
 from citebrief.machine import available_cores
@@ -140,10 +143,15 @@ def command_line(args):
     program = [sys.executable, "-m", "citebrief"]
     with wikipedia(args.data, args.questions) as (folder, index, questions):
         question = next(q for q in questions if any(s.rewritten for s in index.ask(q, device=args.device).sentences))
-        warm = median(timed(index.ask, question, device=args.device)[1] for _ in range(3))
         command = [*program, "ask", question, folder, "--index", index.directory, "--device", args.device]
-        cold = median(timed(subprocess.run, command, capture_output=True, check=True)[1] for _ in range(3))
-        print(f"Cold command {cold:.2f} s, warm call {warm:.2f} s: +{cold - warm:.2f} s")
+        compileall.compile_dir(Path(citebrief.__file__).parent, quiet=1)  # as an install does
+        runs = (
+            partial(subprocess.run, command, capture_output=True, check=True),
+            partial(index.ask, question, device=args.device),
+        )
+        pairs = [[timed(run)[1] for run in runs] for _ in range(7)]  # in turn, so that both meet the same load
+        cold, warm = map(median, zip(*pairs, strict=True))
+        print(f"Cold command {cold:.2f} s, warm call {warm:.2f} s:", *sorted(round(a - b, 1) for a, b in pairs))
         for name, more in (("an answer", []), ("250 words", ["--words", "250"])):
             peak = subprocess.run([sys.executable, "-c", REPORT_PEAK, *command, *more], capture_output=True).stdout
             print(f"Peak memory of ask, {name}: {int(peak.split()[-1]) * 1024 / 1e9:.2f} GB")

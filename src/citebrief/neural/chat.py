@@ -62,7 +62,9 @@ class Chat:
 
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
-            row.penalty = penalty.for_source(row.source, self.encode) if penalty else None
+        if penalty:
+            for row, own in zip(rows, penalty.for_sources([row.source for row in rows], self.encode), strict=True):
+                row.penalty = own
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]

@@ -50,9 +50,16 @@ class Converted:
         return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
 
     def tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        tokenizer.encode_special_tokens = True  # "</s>" or "[SEP]" in a document is text
-        return tokenizer
+        return parsed_tokenizer(self.tokenizer_json())
+
+    def tokenizer_json(self) -> bytes:
+        return (self.folder / "tokenizer.json").read_bytes()
+
+
+def parsed_tokenizer(saved: bytes) -> Tokenizer:
+    tokenizer = Tokenizer.from_buffer(saved)
+    tokenizer.encode_special_tokens = True  # "</s>" or "[SEP]" in a document is text
+    return tokenizer
 
 
 def converted(name: str, model_type: ModelType, kernel: Kernel, progress: Progress) -> Converted:

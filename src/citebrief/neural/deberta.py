@@ -1,12 +1,15 @@
 """A DeBERTa-v3 classifier of a pair of texts."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from citebrief.neural.converted import Converted
+from citebrief.neural.converted import Converted, parsed_tokenizer
 from citebrief.neural.runtime import Floats, open_session
+
+_shared_tokenizer = lru_cache(1)(parsed_tokenizer)  # two models have the same, which takes half a second to parse
 
 
 class DebertaClassifier:
@@ -14,7 +17,7 @@ class DebertaClassifier:
         self.config = model.config()
         self.session = open_session(model.folder / "classifier.onnx", device)
         self.embeddings = model.array("embeddings")
-        self.tokenizer = model.tokenizer()
+        self.tokenizer = _shared_tokenizer(model.tokenizer_json())
 
     def logits(self, tokens: Sequence[int]) -> Floats:
         places = np.arange(len(tokens))

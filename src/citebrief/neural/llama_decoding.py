@@ -54,20 +54,25 @@ def decode(model: Llama, instruction: KeysAndValues, rows: Sequence[Row], ends: 
     lanes = [Lane(row, slots[row.source.tobytes()]) for row in rows]
     while lanes:
         lanes, new, kept = step(model, instruction, past, lanes, ends)
-        if len(free_slots(past, lanes)) < sum(map(len, kept)):
-            past = past.widened(model.shape, ROOM * len(lanes))
-        keep(past, lanes, new, kept)
+        past = keep(model, past, lanes, new, kept)
         for lane in lanes:
             lane.feed(lane.tokens_left() / sum(other.tokens_left() for other in lanes))
 
 
-def keep(past: KeysAndValues, lanes: Sequence[Lane], new: KeysAndValues, kept: Sequence[range]) -> None:
+def keep(
+    model: Llama, past: KeysAndValues, lanes: Sequence[Lane], new: KeysAndValues, kept: Sequence[range]
+) -> KeysAndValues:
+    """The cache with these tokens in it. It is a wider one if they did not fit."""
     tokens = [token for own in kept for token in own]
-    slots = free_slots(past, lanes)[: len(tokens)]
+    if len(free := free_slots(past, lanes)) < len(tokens):
+        past = past.widened(model.shape, ROOM * len(lanes))
+        free = free_slots(past, lanes)
+    slots = free[: len(tokens)]
     past.put(slots, new, tokens)
     unused = iter(slots)
     for lane, own in zip(lanes, kept, strict=True):
         lane.slots += islice(unused, len(own))
+    return past
 
 
 def free_slots(past: KeysAndValues, lanes: Sequence[Lane]) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 from citebrief.neural.batching import batches
 from citebrief.neural.converted import RERANKER, Converted, best_kernel, converted
@@ -21,12 +22,10 @@ class Reranker:
         self.session = open_session(model.folder / "scorer.onnx", device)
         self.embeddings = model.array("embeddings")
         self.tokenizer = model.tokenizer()
-        self.first, self.separator = map(self.tokenizer.token_to_id, ("[CLS]", "[SEP]"))
 
     def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
         """One logit a text: about -11 for an unrelated one, and above 0 for a direct answer."""
-        opening = [self.first, *self.tokens(query, QUERY_TOKENS), self.separator]
-        pairs = [[*opening, *self.tokens(text, PAIR_TOKENS - len(opening) - 1), self.separator] for text in texts]
+        opening, pairs = paired(self.tokenizer, query, texts, PAIR_TOKENS)
         scores = np.zeros(len(texts), np.float32)
         for batch in batches([len(pair) for pair in pairs], BATCH_TOKENS, spread=1.25):
             lengths = np.array([len(pairs[n]) for n in batch])
@@ -37,14 +36,22 @@ class Reranker:
             inputs = {
                 "embedded": self.embeddings[tokens].astype(np.float32),
                 "positions": positions,
-                "segments": (positions >= len(opening)).astype(np.int32),
+                "segments": (positions >= opening).astype(np.int32),
                 "mask": mask.astype(np.int32),
             }
             scores[batch] = self.session.run(None, inputs)[0].ravel()
         return scores
 
-    def tokens(self, text: str, most: int) -> list[int]:
-        return list(self.tokenizer.encode(text[: most * CHARACTERS_PER_TOKEN], add_special_tokens=False).ids[:most])
+
+def paired(tokenizer: Tokenizer, query: str, texts: Sequence[str], most: int) -> tuple[int, list[list[int]]]:
+    """How many tokens the query takes, and its tokens with those of each text, at `most` so many together."""
+
+    def tokens(text: str, most: int) -> list[int]:
+        return list(tokenizer.encode(text[: most * CHARACTERS_PER_TOKEN], add_special_tokens=False).ids[:most])
+
+    first, separator = map(tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+    opening = [first, *tokens(query, QUERY_TOKENS), separator]
+    return len(opening), [[*opening, *tokens(text, most - len(opening) - 1), separator] for text in texts]
 
 
 _resident = Resident[Reranker]()

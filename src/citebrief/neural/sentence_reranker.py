@@ -6,7 +6,7 @@ import numpy as np
 
 from citebrief.neural.converted import SENTENCE_RERANKER, best_kernel, converted
 from citebrief.neural.deberta import DebertaClassifier
-from citebrief.neural.reranker import CHARACTERS_PER_TOKEN
+from citebrief.neural.reranker import paired
 from citebrief.neural.runtime import Floats, Resident
 from citebrief.progress import Progress, silent
 
@@ -16,8 +16,8 @@ PAIR_TOKENS = 224
 class SentenceReranker(DebertaClassifier):
     def score(self, query: str, texts: Sequence[str]) -> Floats:
         """One logit a text: about -4 for an unrelated one, and above 0 for a direct answer."""
-        pairs = self.tokenizer.encode_batch([(query, text[: PAIR_TOKENS * CHARACTERS_PER_TOKEN]) for text in texts])
-        return np.array([self.logits(pair.ids)[0] for pair in pairs], np.float32)
+        _, pairs = paired(self.tokenizer, query, texts, PAIR_TOKENS)
+        return np.array([self.logits(pair)[0] for pair in pairs], np.float32)
 
 
 _resident = Resident[SentenceReranker]()
@@ -25,11 +25,7 @@ _resident = Resident[SentenceReranker]()
 
 def load_sentence_reranker(progress: Progress = silent, device: str = "cpu") -> SentenceReranker:
     """Downloaded and converted if need be."""
-
-    def load() -> SentenceReranker:
-        model = SentenceReranker(converted(SENTENCE_RERANKER, "deberta-v2", best_kernel(device), progress), device)
-        model.tokenizer.enable_truncation(PAIR_TOKENS)
-        model.tokenizer.no_padding()
-        return model
-
-    return _resident.get(device, load)
+    return _resident.get(
+        device,
+        lambda: SentenceReranker(converted(SENTENCE_RERANKER, "deberta-v2", best_kernel(device), progress), device),
+    )

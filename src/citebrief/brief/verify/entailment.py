@@ -108,10 +108,8 @@ class Verifier:
 
 def stands_in(sentence: Wording, cited: Sequence[Wording]) -> bool:
     clauses = Wording(" ".join(clauses_taken_up(sentence, source) for source in cited))
-    plain = [Wording(without_asides(source.text)) for source in cited]
-    return (is_plain_edit(sentence, cited) or is_plain_edit(sentence, plain)) and keeps_every_qualifier(
-        sentence, clauses
-    )
+    readings = dict.fromkeys([tuple(cited), tuple(Wording(without_asides(source.text)) for source in cited)])
+    return any(is_plain_edit(sentence, own) for own in readings) and keeps_every_qualifier(sentence, clauses)
 
 
 def can_support(source: str) -> bool:
