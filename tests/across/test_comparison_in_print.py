@@ -1,5 +1,8 @@
 """A Word file against a PDF that is drawn cell by cell, and that no reader could lay out rightly."""
 
+import random
+from itertools import pairwise
+
 import docx
 import pytest
 from reportlab.pdfgen.canvas import Canvas
@@ -79,15 +82,22 @@ def test_a_cell_that_spans_rows_is_drawn_once(tmp_path, drawn, is_change):
     assert differ(word, scattered(tmp_path / "a.pdf", f"Part|Use|Price|{drawn}")) == is_change
 
 
-def test_a_value_that_moved_to_an_empty_cell_is_a_change(tmp_path):
-    canvas = Canvas(str(tmp_path / "a.pdf"))
-    for n, row in enumerate([NAMES, *ROWS, ("cap", "", "9")]):
+def in_columns(path, rows):
+    canvas = Canvas(str(path))
+    for n, row in enumerate(rows):
         canvas.setFont("Helvetica" if n else "Helvetica-Bold", 11)
         for m, text in enumerate(row):
             canvas.drawString(72 + 150 * m, 600 - 20 * n, text)
     canvas.save()
-    assert not differ(word_file(tmp_path / "a.docx", [*ROWS, ("cap", "", "9")]), tmp_path / "a.pdf")
-    assert differ(word_file(tmp_path / "b.docx", [*ROWS, ("cap", "9", "")]), tmp_path / "a.pdf")
+    return path
+
+
+def test_a_value_under_another_name_is_a_change(tmp_path):
+    rows = [*ROWS, ("cap", "", "9")]
+    word, printed = word_file(tmp_path / "a.docx", rows), in_columns(tmp_path / "a.pdf", [NAMES, *rows])
+    assert not differ(word, printed)
+    assert differ(word_file(tmp_path / "b.docx", [*ROWS, ("cap", "9", "")]), printed)
+    assert differ(word, in_columns(tmp_path / "b.pdf", [("Part", "Price", "Use"), *rows]))
 
 
 @pytest.mark.parametrize(("drawn", "is_change"), [("key = a255|5b32", False), ("key = a255|5b33", True)])
@@ -107,3 +117,18 @@ def test_an_index_reads_the_file_again_unless_it_has_changed(tmp_path):
     scattered(folder / "b.pdf", DRAWN)
     assert any(change.old and "50" in change.old.quote for change in index.compare("d/a.docx", "d/b.pdf"))
     assert index.compare("d/a.docx", "given.pdf")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_word_put_in_anywhere_on_a_page_is_a_change(tmp_path, seed):
+    rng = random.Random(seed)
+    words = [f"{a}{b}{c}" for a in ("har", "dre", "val") for b in "aeiou" for c in ("n", "th", "sk")]
+    sentences = [f"{' '.join(rng.sample(words, 9)).capitalize()}." for _ in range(5)]
+    text = " ".join(sentences).split()
+    edited = [*text[: (place := 9 * rng.randint(1, 4) + rng.choice([-1, 1]))], "not", *text[place:]]
+    for name, own, first in (("a.pdf", text, place), ("b.pdf", edited, place + rng.choice([0, 1]))):
+        canvas, starts = Canvas(str(tmp_path / name)), [0, *range(first % 12 or 12, len(own), 12), None]
+        for n, (start, end) in enumerate(pairwise(starts)):
+            canvas.drawString(72, 700 - 14 * n, " ".join(own[start:end]))
+        canvas.save()
+    assert differ(tmp_path / "a.pdf", tmp_path / "b.pdf")

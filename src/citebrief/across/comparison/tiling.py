@@ -33,7 +33,8 @@ class Letters(NamedTuple):
 
     @classmethod
     def of(cls, words: Words) -> Letters:
-        parts = _LOOSE_SPACE.sub("", " ".join(word for word in words if word not in BULLETS)).split()
+        said = [word for word in words if word not in BULLETS] or words  # alone in a cell, a bullet is a tick
+        parts = _LOOSE_SPACE.sub("", " ".join(said)).split()
         marks = "".join(_WORD_START.ljust(len(part), _INSIDE) for part in parts)
         return cls("".join(parts), marks and _EITHER + marks[1:])
 

@@ -8,8 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, groupby
 
-from rapidfuzz.distance import Prefix
-
 from citebrief.across.comparison.alignment import Alignment
 from citebrief.across.comparison.tiling import Ground, Letters
 from citebrief.across.comparison.units import Unit, Words, new_columns, value_words
@@ -21,6 +19,7 @@ _BREAKING_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=\n[^\W\d]|\n\Z)")
 _TABULAR = ("row", "note")  # the rows of a table in a header or a footer are notes
 _BETWEEN_CELLS = re.compile(r"[;:] ")
 _SENTENCE_ENDS = frozenset(".!?。")
+_TIERS = 3  # of a table's head. Each is drawn across all the columns before the next
 _SURELY_SPANNED = 3  # rows with one value. Of two, the second may have been emptied
 
 
@@ -41,8 +40,10 @@ def excuse_misreadings(alignment: Alignment, old_pages: Pages, new_pages: Pages)
 
 
 def _changed_column(*rows: Unit) -> bool:
-    """A value that moved to an empty cell beside it is drawn in the same order as before."""
+    """A value that moved to an empty cell beside it is drawn as before, and a head's words may come in any order."""
     names = [[_joined([value_words(name)]) for name in row.block.columns] for row in rows]
+    if names[0] != names[1] and sorted(names[0]) == sorted(names[1]):
+        return True
     if len(names[0]) != len(names[1]) or not all(a in b or b in a for a, b in zip(*names, strict=True)):
         return False
     filled = {tuple(row.block.columns.index(name) for name, _ in row.values if name) for row in rows}
@@ -75,15 +76,15 @@ class _Cells:
         self.pieces: list[Words] = []
         self.notes: set[int] = set()
         self._own: dict[Unit, list[int]] = {}
-        self._names: dict[str, list[int]] = defaultdict(list)
+        self._names: dict[Words, list[int]] = defaultdict(list)
         self._columns: dict[tuple[int, str], list[int]] = defaultdict(list)
         self._found: list[bool] = []
         table = 0
         for number, unit in enumerate(units):
             # A row across the whole table is read as a caption, and so comes before the names that stand above it.
-            may_be_caption = unit.block.kind != "row" and unit.start == unit.block.start
-            for row in range(number, min(number + 1 + may_be_caption, len(units))):
-                self._add_names(new_columns(units, row))
+            if unit.block.kind != "row" and unit.start == unit.block.start and number + 1 < len(units):
+                self._add_names(new_columns(units, number + 1))
+            self._add_names(new_columns(units, number) * _TIERS)
             table += unit.block.kind not in _TABULAR
             cells = [(name, self._add(value_words(text))) for name, text in _cells(unit)]
             self.notes.update(piece for _, piece in cells if unit.block.kind == "note")
@@ -96,13 +97,9 @@ class _Cells:
         return len(self.pieces) - 1
 
     def _add_names(self, names: Sequence[str]) -> None:
-        """The words that open two neighbouring names may be drawn once, above both."""
-        before: Words = ()
-        for name, words in zip(names, map(value_words, names), strict=True):
-            shared = Prefix.similarity(before, words)
-            self._add(words[:shared])
-            self._names[name].append(self._add(words[shared:]))
-            before = words
+        """A word is known by the words that lead up to it, since those that names share may be drawn once."""
+        for opening in (opening for name in names for opening in _openings(name)):
+            self._names[opening].append(self._add(opening[-1:]))
 
     def settle(self, found: list[bool]) -> None:
         """A cell that spans several rows is in each of them, and is drawn once."""
@@ -115,8 +112,13 @@ class _Cells:
 
     def vouches(self, unit: Unit) -> bool:
         is_found = self._found.__getitem__
-        are_named = all(any(map(is_found, self._names[name])) for name in unit.block.columns)
-        return are_named and all(map(is_found, self._own[unit]))
+        names = (self._names[opening] for name in unit.block.columns for opening in _openings(name))
+        return all(map(is_found, self._own[unit])) and all(any(map(is_found, copies)) for copies in names)
+
+
+def _openings(name: str) -> list[Words]:
+    words = value_words(name)
+    return [words[: n + 1] for n in range(len(words))]
 
 
 def _cells(unit: Unit) -> list[tuple[str, str]]:
@@ -136,7 +138,7 @@ class _Drawing:
         self.notes: set[int] = set()
         self._texts = {number: _joined(lines) for number, lines in self.pages.items()}
         self._column_words = column_words
-        self._unmatched: dict[int, list[set[str]]] = {}
+        self._unmatched: dict[int, list[Words]] = {}
 
     def settle(self, found: list[bool]) -> None:
         flags = iter(found)
@@ -145,7 +147,7 @@ class _Drawing:
             top = own.index(True) if any(own) else len(own)
             head = next((n for n in range(top) if self._is_head(lines[n:top], number)), top)
             unmatched = [*lines[:head], *(line for line, flag in zip(lines[top:], own[top:], strict=True) if not flag)]
-            self._unmatched[number] = list(map(_counted, unmatched))
+            self._unmatched[number] = unmatched
 
     def _is_head(self, lines: Sequence[Words], page: int) -> bool:
         """A table's head, which the page before has too. It is no sentence, and a number in it names a column."""
@@ -159,12 +161,18 @@ class _Drawing:
         beyond = unit.block.kind == "row"  # a row that goes on overleaf has the place where it began
         pages = [number for number in range(first or 0, (last or 0) + 1 + beyond) if number in self.pages]
         drawn = "".join(self._texts[number] for number in pages)
-        are_drawn = [word in drawn for _, text in unit.values for word in value_words(text)]
-        words, counted = set(unit.words), _counted(unit.words)
-        unmatched = (line for number in pages for line in self._unmatched[number] if line & words)
-        return 2 * sum(are_drawn) >= len(are_drawn) and not any(
-            2 * len(line & words) >= min(len(line), len(counted)) for line in unmatched
-        )
+        are_drawn = [_joined([(word,)]) in drawn for _, text in unit.values for word in value_words(text)]
+        unmatched = (line for number in pages for line in self._unmatched[number])
+        return 2 * sum(are_drawn) >= len(are_drawn) and not any(_may_meet(line, unit) for line in unmatched)
+
+
+def _may_meet(line: Words, unit: Unit) -> bool:
+    """Whether one holds much of the other, or the line begins as the unit ends, or ends as it begins."""
+    shared = _counted(line).intersection(unit.words)
+    if shared and 2 * len(shared) >= min(len(_counted(line)), len(_counted(unit.words))):
+        return True
+    own, theirs = _joined([line]), _joined([value_words(text) for _, text in unit.values])
+    return any(theirs.endswith(own[:n]) or theirs.startswith(own[-n:]) for n in range(1, len(own)))
 
 
 def _counted(words: Words) -> set[str]:
