@@ -4,7 +4,7 @@ The witness is the order in which the file draws its lines, which owes nothing t
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, groupby
 
@@ -76,7 +76,7 @@ class _Cells:
         self.pieces: list[Words] = []
         self.notes: set[int] = set()
         self._own: dict[Unit, list[int]] = {}
-        self._names: dict[Words, list[int]] = defaultdict(list)
+        self._names: dict[tuple[Words, str], list[int]] = defaultdict(list)
         self._columns: dict[tuple[int, str], list[int]] = defaultdict(list)
         self._found: list[bool] = []
         table = 0
@@ -84,7 +84,7 @@ class _Cells:
             # A row across the whole table is read as a caption, and so comes before the names that stand above it.
             if unit.block.kind != "row" and unit.start == unit.block.start and number + 1 < len(units):
                 self._add_names(new_columns(units, number + 1))
-            self._add_names(new_columns(units, number) * _TIERS)
+            self._add_names(new_columns(units, number), _TIERS)
             table += unit.block.kind not in _TABULAR
             cells = [(name, self._add(value_words(text))) for name, text in _cells(unit)]
             self.notes.update(piece for _, piece in cells if unit.block.kind == "note")
@@ -96,10 +96,9 @@ class _Cells:
         self.pieces.append(words)
         return len(self.pieces) - 1
 
-    def _add_names(self, names: Sequence[str]) -> None:
-        """A word is known by the words that lead up to it, since those that names share may be drawn once."""
-        for opening in (opening for name in names for opening in _openings(name)):
-            self._names[opening].append(self._add(opening[-1:]))
+    def _add_names(self, names: Words, copies: int = 1) -> None:
+        for word in value_words(" ; ".join(names)) * copies:
+            self._names[names, word].append(self._add((word,)))
 
     def settle(self, found: list[bool]) -> None:
         """A cell that spans several rows is in each of them, and is drawn once."""
@@ -111,14 +110,12 @@ class _Cells:
                         found[piece] = True
 
     def vouches(self, unit: Unit) -> bool:
-        is_found = self._found.__getitem__
-        names = (self._names[opening] for name in unit.block.columns for opening in _openings(name))
-        return all(map(is_found, self._own[unit])) and all(any(map(is_found, copies)) for copies in names)
-
-
-def _openings(name: str) -> list[Words]:
-    words = value_words(name)
-    return [words[: n + 1] for n in range(len(words))]
+        """Each word of its columns' names must be found too. Those that open several names may be drawn once."""
+        is_found, names = self._found.__getitem__, unit.block.columns
+        openings = {words[: n + 1] for words in map(value_words, names) for n in range(len(words))}
+        needed = Counter(opening[-1] for opening in openings)
+        are_named = (sum(map(is_found, self._names[names, word])) >= count for word, count in needed.items())
+        return all(map(is_found, self._own[unit])) and all(are_named)
 
 
 def _cells(unit: Unit) -> list[tuple[str, str]]:
@@ -181,4 +178,4 @@ def _counted(words: Words) -> set[str]:
 
 
 def _joined(lines: Sequence[Words]) -> str:
-    return Letters.of(tuple(chain.from_iterable(lines))).text
+    return "".join(Letters.of(line).text for line in lines)
