@@ -1,5 +1,6 @@
 """The `citebrief` command. Exit 0 for a result, 1 for no answer, 2 for an error."""
 
+import atexit
 import io
 import os
 import sys
@@ -89,4 +90,7 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows would get a code page that cannot hold the documents' text.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    code = ERROR
+    # The last step of an exit, after threads and other clean-ups: freeing models piece by piece only costs time.
+    atexit.register(lambda: os._exit(code))
+    sys.exit(code := run(sys.argv[1:]))
