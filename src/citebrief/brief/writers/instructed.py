@@ -40,10 +40,12 @@ class InstructedDrafter:
         return self.first_sentence(ANSWERING, excerpt, question, None)
 
     def restate(self, excerpt: Excerpt) -> Iterator[str]:
-        """The last try reads the heading and the sentence before, which can name a pronoun's subject."""
-        for penalty in () if needs_antecedent(excerpt.sentences[-1]) else (SUMMARY_PENALTY, RESTATING_PENALTY):
-            yield from self.summarize(None, [excerpt.last_sentence()], penalty)
-        yield self.first_sentence(RESTATING, excerpt, None, RESTATING_PENALTY)
+        """The heading and the sentence before are read only where they must name a pronoun's subject."""
+        if needs_antecedent(excerpt.sentences[-1]):
+            yield self.first_sentence(RESTATING, excerpt, None, RESTATING_PENALTY)
+        else:
+            for penalty in (SUMMARY_PENALTY, RESTATING_PENALTY):
+                yield from self.summarize(None, [excerpt.last_sentence()], penalty)
 
     def first_sentence(
         self, earlier: Sequence[Message], excerpt: Excerpt, question: str | None, penalty: CopyPenalty | None
