@@ -49,7 +49,7 @@ def paired(tokenizer: Tokenizer, query: str, texts: Sequence[str], most: int) ->
     def tokens(text: str, most: int) -> list[int]:
         return list(tokenizer.encode(text[: most * CHARACTERS_PER_TOKEN], add_special_tokens=False).ids[:most])
 
-    first, separator = map(tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+    first, separator = tokenizer.encode("").ids  # the marks that the model expects around a text
     opening = [first, *tokens(query, QUERY_TOKENS), separator]
     return len(opening), [[*opening, *tokens(text, most - len(opening) - 1), separator] for text in texts]
 
