@@ -30,8 +30,7 @@ def application(service: Service) -> FastAPI:
         title="citebrief",
         summary="Cited answers from a folder of documents.",
         version=version("citebrief"),
-        docs_url=None,  # FastAPI's own pages load their scripts from the network
-        redoc_url=None,
+        docs=None,  # FastAPI's own pages load their scripts from the network
         max_body_size=BODY_BYTES,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={CitebriefError: _refused, RequestValidationError: _invalid},
