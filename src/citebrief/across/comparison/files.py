@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from citebrief.across.comparison.witness import Pages
+from citebrief.across.comparison.drawn_order import Pages
 from citebrief.documents import Document
 from citebrief.errors import CitebriefError
 from citebrief.read import Reading, SourceFile, discover, read_files

@@ -39,6 +39,10 @@ class Letters(NamedTuple):
         return cls("".join(parts), marks and _EITHER + marks[1:])
 
 
+def joined(lines: Sequence[Words]) -> str:
+    return "".join(Letters.of(line).text for line in lines)
+
+
 class Ground:
     """Pieces of text end to end, and how much of each the lines have covered."""
 
