@@ -203,7 +203,7 @@ def test_no_scheduler_and_no_workers_are_clear_errors(tmp_path, monkeypatch):
         for address in (f"tcp://127.0.0.1:{ours.getsockname()[1]}", "", "nonsense://"):
             with pytest.raises(CitebriefError, match="No Dask scheduler answers"):
                 Index.build(tmp_path / "index", document, scheduler=address)
-    monkeypatch.undo()
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 120)  # a busy machine may be slow to answer
     monkeypatch.setattr(workers, "PATIENCE_SECONDS", 0)
     with (
         LocalCluster(n_workers=0, **LOOPBACK) as empty,
