@@ -46,18 +46,22 @@ class DrawnOrder:
         beyond = unit.block.kind == "row"  # a row that goes on overleaf has the place where it began
         pages = [number for number in range(first or 0, (last or 0) + 1 + beyond) if number in self.pages]
         drawn = "".join(self._texts[number] for number in pages)
-        are_drawn = [joined([(word,)]) in drawn for _, text in unit.values for word in value_words(text)]
-        unmatched = (line for number in pages for line in self._unmatched[number])
-        return 2 * sum(are_drawn) >= len(are_drawn) and not any(_may_meet(line, unit) for line in unmatched)
+        values = [value_words(text) for _, text in unit.values]
+        are_drawn = [joined([(word,)]) in drawn for value in values for word in value]
+        unmatched = [line for number in pages for line in self._unmatched[number]]
+        return 2 * sum(are_drawn) >= len(are_drawn) and not _may_meet(unmatched, unit.words, joined(values))
 
 
-def _may_meet(line: Words, unit: Unit) -> bool:
-    """Whether one holds much of the other, or the line begins as the unit ends, or ends as it begins."""
-    shared = _counted(line).intersection(unit.words)
-    if shared and 2 * len(shared) >= min(len(_counted(line)), len(_counted(unit.words))):
-        return True
-    own, theirs = joined([line]), joined([value_words(text) for _, text in unit.values])
-    return any(theirs.endswith(own[:n]) or theirs.startswith(own[-n:]) for n in range(1, len(own)))
+def _may_meet(lines: Sequence[Words], words: Words, letters: str) -> bool:
+    """Whether a line or the unit holds much of the other, or a line begins as the unit ends, or ends as it begins."""
+    size = len(_counted(words))
+    for line in lines:
+        counted, own = _counted(line), joined([line])
+        if (shared := counted.intersection(words)) and 2 * len(shared) >= min(len(counted), size):
+            return True
+        if any(letters.endswith(own[:n]) or letters.startswith(own[-n:]) for n in range(1, len(own))):
+            return True
+    return False
 
 
 def _counted(words: Words) -> set[str]:
