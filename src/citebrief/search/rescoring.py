@@ -77,9 +77,12 @@ def refined(searcher: Searcher, query: Query, shortlist: Shortlist, blind_feedba
 
 
 def _product(left: Array, right: Array) -> Array:
-    """A few rows at a time. On a busy computer, waiting for a second thread takes many times as long as a search."""
-    step = max(_ONE_THREAD // max(right.size, 1), 1)
-    return np.concatenate([left[first : first + step] @ right for first in range(0, len(left), step)])
+    """In parts. On a busy computer, waiting for a second thread takes many times as long as a search."""
+    step = max(_ONE_THREAD // max(len(left) * right.shape[1], 1), 1)
+    product: Array = left[:, :step] @ right[:step]
+    for first in range(step, len(right), step):
+        product += left[:, first : first + step] @ right[first : first + step]
+    return product
 
 
 def _tokens(searcher: Searcher, shortlist: Shortlist) -> tuple[Array, Array]:
