@@ -12,7 +12,7 @@ HEDGE = re.compile(
     r"|apparently|perceived|seem\w*|(?:appear\w*|thought|believed)(?= to\b))\b"
 )
 SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
-SHORT_OF_FACT = re.compile(rf"{SOFTENER.pattern}|\b(?:help|aim|focus|attempt|tend|try|tri)(?:e?s|ed|ing)?\b")
+SHORT_OF_FACT = re.compile(rf"{SOFTENER.pattern}|\b(?:help|aim|focuss?|attempt|tend|try|tri)(?:e?s|ed|ing|ful)?\b")
 USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom)\b")
 NOT_ALWAYS = re.compile(rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent)")
 CONDITION = re.compile(
