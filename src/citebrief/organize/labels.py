@@ -7,7 +7,7 @@ import numpy as np
 
 from citebrief.organize.bags import holders, membership
 from citebrief.organize.collection import Collection
-from citebrief.organize.phrases import Phrases
+from citebrief.text.key_phrases import Phrases
 from citebrief.text.ragged import Array
 
 _EXCLUSIVENESS = (0.5, 0, 2)  # for each part of a label, how much it matters that no other theme has the word

@@ -8,9 +8,9 @@ import numpy as np
 
 from citebrief.organize.bags import scaled
 from citebrief.organize.collection import collection_of
-from citebrief.organize.phrases import LONGEST, Phrases
 from citebrief.organize.profiles import Profiles
 from citebrief.search import Searcher
+from citebrief.text.key_phrases import LONGEST, Phrases
 from citebrief.text.ragged import Array, find_sorted, row_numbers, runs
 
 _OPENING = 20_000  # characters in which phrases are looked for

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -10,60 +11,62 @@ from citebrief.brief.evidence import speech
 from citebrief.brief.evidence.antecedents import needs_antecedent
 from citebrief.brief.evidence.contradictions import figures_in
 from citebrief.brief.evidence.finding import Finder, Finding
-from citebrief.brief.evidence.quotes import Quote
+from citebrief.brief.evidence.quotes import Quote, count_words
 from citebrief.brief.evidence.selection import repeats
 from citebrief.brief.evidence.sentences import SourceSentence, SourceText, word_count
+from citebrief.brief.evidence.subjects import Subject, divide, headings
 from citebrief.brief.evidence.versions import SHARED_TERMS, age_of
-from citebrief.read.english import english_words
+from citebrief.neural.nli import EntailmentModel, load_entailment_model
 from citebrief.text import terms
-from citebrief.text.words import find_words
 
 MOST_MEETINGS, MOST_MESSAGES = 3, 60
-WORDS_PER_STRETCH = 45  # of the minutes: every stretch of the meeting gets its share
+WORDS_PER_SUBJECT = 45  # of the minutes
+SHORTEST_SUBJECT = 300  # words of talk
 # What each adds to a sentence's worth, which is up to 1.
-DECISION, TASK, SUBJECT, FIGURE, PROPOSAL, STUMBLE = 0.5, 0.35, 0.4, 0.15, -0.15, 0.1
+DECISION, TASK, SUBJECT, FIGURE, PROPOSAL, STUMBLE, OUTCOME = 0.5, 0.35, 0.4, 0.15, -0.15, 0.1, 0.8
 LEAST_TERMS, LEAST_WORTH = 3, 0.45
+TO_THE_POINT = 0.7  # in a long meeting, a sentence with less bearing on its subject is mostly procedure
 SHORTEST, LONGEST = 8, 40  # words, of a remark that does nothing more
 CROWDING = 0.3
-COMMON = 150_000  # uses in the English word list. "Okay" has more, and names no subject
-RARE = 5_000
+MOST_READ = 24  # sentences of a subject, by the entailment model
+ANNOUNCES = "The speaker announces what the group has decided."
 
 
 def minutes_of(finding: Finding, finder: Finder, budget: int) -> list[Quote]:
     """Nothing, unless every document is a transcript or a message."""
+    if not (said := _said(finding, finder)):
+        return []
+    count = min(budget // WORDS_PER_SUBJECT, sum(word_count(sentence.text) for sentence in said) // SHORTEST_SUBJECT)
+    subjects, places = divide(said, count, finder.searcher), _standing(said)
+    is_long = len(subjects) > 1
+    names = headings(subjects) if is_long else [None]
+    model = load_entailment_model(finder.progress, finder.options.device) if is_long and finder.options.writes else None
+    worths: dict[SourceSentence, float] = {}
+    for n, subject in enumerate(subjects):
+        finder.progress("Finding decisions", n, len(subjects))
+        worths |= _worths(subject, is_long, model)
+    worths = {sentence: worth for sentence, worth in worths.items() if sentence in places and worth >= LEAST_WORTH}
+    numbers = {sentence: n for n, subject in enumerate(subjects) for sentence in subject}
+    chosen = _chosen(worths, numbers, budget - count_words(filter(None, names)))
+    told: list[Quote] = []
+    for n, own in groupby(sorted(chosen, key=lambda s: (numbers[s], places[s], s.start)), numbers.__getitem__):
+        told += filter(None, [names[n], *(Quote([sentence], in_list=is_long) for sentence in own)])
+    return told
+
+
+def _said(finding: Finding, finder: Finder) -> list[SourceSentence]:
     numbers = np.flatnonzero(finding.reach.documents).tolist()
     sources = [finder.library.open(finder.searcher.snapshot.doc_id(n)) for n in numbers[: MOST_MESSAGES + 1]]
     are_meetings = len(sources) <= MOST_MEETINGS and all(map(_is_transcript, sources))
     is_thread = 1 < len(sources) <= MOST_MESSAGES and all("sent" in s.document.metadata for s in sources)
     if not (are_meetings or is_thread) or any(entry.language != "en" for entry in finding.ranked):
         return []
-    said = [
+    return [
         sentence
         for source in sorted(sources, key=lambda source: (age_of(source.document), source.document.id))
         for sentence in source.between(0, len(source.document.text), "en")
         if sentence.block.author and sentence.block.kind not in ("quote", "heading", "code")
     ]
-    places = _standing(said)
-    stretch = max(1, len(said) * WORDS_PER_STRETCH // budget) if budget > WORDS_PER_STRETCH else len(said) or 1
-    worths = {s: worth for s, worth in zip(said, _worths(said), strict=True) if s in places and worth >= LEAST_WORTH}
-    chosen = _chosen(worths, {sentence: n // stretch for n, sentence in enumerate(said)}, budget)
-    return [Quote([sentence]) for sentence in sorted(chosen, key=lambda s: (places[s], s.start))]
-
-
-def _chosen(
-    worths: Mapping[SourceSentence, float], stretches: Mapping[SourceSentence, int], budget: int
-) -> list[SourceSentence]:
-    """The best that say something new, from all along the meeting."""
-    waiting = sorted(worths, key=lambda sentence: -worths[sentence])[:budget]
-    chosen, told, used = list[SourceSentence](), Counter[int](), set[str]()
-    while waiting := [
-        s for s in waiting if word_count(s.attributed) <= budget and not repeats(list(_subject_words(s)), used)
-    ]:
-        chosen.append(best := max(waiting, key=lambda s: worths[s] - CROWDING * told[stretches[s]]))
-        budget -= word_count(best.attributed)
-        told[stretches[best]] += 1
-        used |= _subject_words(best)
-    return chosen
 
 
 def _is_transcript(source: SourceText) -> bool:
@@ -71,12 +74,27 @@ def _is_transcript(source: SourceText) -> bool:
     return 2 * sum(block.end - block.start for block in turns) > len(source.document.text)
 
 
+def _chosen(
+    worths: Mapping[SourceSentence, float], subjects: Mapping[SourceSentence, int], budget: int
+) -> list[SourceSentence]:
+    """The best that say something new, of every subject."""
+    waiting, words = list(worths), {sentence: speech.subject_words(sentence.text) for sentence in worths}
+    chosen, told, used = list[SourceSentence](), Counter[int](), set[str]()
+    while waiting := [s for s in waiting if word_count(s.attributed) <= budget and not repeats(list(words[s]), used)]:
+        chosen.append(best := max(waiting, key=lambda s: worths[s] - CROWDING * told[subjects[s]]))
+        waiting.remove(best)
+        budget -= word_count(best.attributed)
+        told[subjects[best]] += 1
+        used |= words[best]
+    return chosen
+
+
 def _standing(said: Sequence[SourceSentence]) -> dict[SourceSentence, int]:
     """The place of each sentence that still stands. A decision takes that of the earlier ones which it replaces."""
     places = {sentence: n for n, sentence in enumerate(said)}
     open_points: list[tuple[SourceSentence, set[str]]] = []
     for sentence in said:
-        subject, is_decision = _subject_words(sentence), speech.decides(sentence.text)
+        subject, is_decision = speech.subject_words(sentence.text), speech.decides(sentence.text)
         for earlier, words in open_points if is_decision else ():
             if earlier in places and len(words & subject) >= SHARED_TERMS:
                 places[sentence] = min(places[sentence], places.pop(earlier))
@@ -85,22 +103,28 @@ def _standing(said: Sequence[SourceSentence]) -> dict[SourceSentence, int]:
     return places
 
 
-def _worths(said: Sequence[SourceSentence]) -> list[float]:
-    """A sentence is worth the words that set this meeting apart from English at large, and more for what it does."""
-    subjects, known = list(map(_subject_words, said)), english_words()
-    counts = Counter(word for words in subjects for word in words)
-    keyness = {
-        word: math.log1p(count) * math.log(COMMON / max(known.get(word, 0), RARE)) for word, count in counts.items()
+def _worths(subject: Subject, is_long: bool, model: EntailmentModel | None) -> dict[SourceSentence, float]:
+    """A sentence is worth its bearing on the subject, and more for what it does. Free talk decides in any words."""
+    bearings = _bearings(subject)
+    shares = {sentence: min(bearing / TO_THE_POINT, 1) if is_long else 1 for sentence, bearing in bearings.items()}
+    worths = {s: bearings[s] + shares[s] * _purpose(s) - STUMBLE * speech.stumbles(s.text) for s in bearings}
+    if model:
+        for sentence in sorted(worths, key=lambda sentence: -worths[sentence])[:MOST_READ]:
+            worths[sentence] += shares[sentence] * OUTCOME * model.infer(sentence.text, ANNOUNCES).entailment
+    return worths
+
+
+def _bearings(subject: Subject) -> dict[SourceSentence, float]:
+    """Up to 1, for words that the subject keeps coming back to and that are rare in English at large."""
+    words = {sentence: speech.subject_words(sentence.text) for sentence in subject}
+    counts = Counter(word for own in words.values() for word in own)
+    keyness = {word: math.log1p(count) * speech.rarity(word) for word, count in counts.items()}
+    weights = {
+        sentence: sum(map(keyness.__getitem__, words[sentence])) / math.sqrt(word_count(sentence.text) + 10)
+        for sentence in filter(_can_be_told, subject)
     }
-    weights = [
-        sum(map(keyness.__getitem__, words)) / math.sqrt(word_count(sentence.text) + 20) * _can_be_told(sentence)
-        for sentence, words in zip(said, subjects, strict=True)
-    ]
-    usual = float(np.quantile([weight for weight in weights if weight] or [1], 0.95))
-    return [
-        weight and min(weight / usual, 1) + _purpose(sentence) - speech.stumbles(sentence.text) * STUMBLE
-        for sentence, weight in zip(said, weights, strict=True)
-    ]
+    usual = float(np.quantile([*filter(None, weights.values())] or [1], 0.95))
+    return {sentence: min(weight / usual, 1) for sentence, weight in weights.items()}
 
 
 def _can_be_told(sentence: SourceSentence) -> bool:
@@ -113,8 +137,3 @@ def _purpose(sentence: SourceSentence) -> float:
     text = sentence.text
     done = max(DECISION * speech.decides(text), TASK * speech.assigns(text), SUBJECT * speech.opens_a_subject(text))
     return (done or PROPOSAL * speech.proposes(text)) + FIGURE * bool(figures_in(text))
-
-
-def _subject_words(sentence: SourceSentence) -> set[str]:
-    known, words = english_words(), (word.text for word in find_words(sentence.text))
-    return {word.removesuffix("s") for word in words if len(word) > 2 and known.get(word, 0) < COMMON}

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citebrief.brief.evidence.antecedents import without_connective
-from citebrief.brief.evidence.sentences import SourceSentence, word_count
+from citebrief.brief.evidence.sentences import SourceSentence, SourceText, word_count
 from citebrief.brief.results import Citation, Sentence, SentenceKind
 from citebrief.text import terms
 
 
 @dataclass(frozen=True, eq=False)
 class Quote:
-    sources: Sequence[SourceSentence]  # of one document, in its order
+    sources: Sequence[SourceSentence]  # in the order of their document
     in_list: bool = False  # shown as an item
     label: str = ""  # whose answer it is, or that it is an older one
     written: str | None = None
     is_detached: bool = False  # from the sentence before it, and so told without its "However"
+    heading: str = ""  # phrases of the sources, which stand in their place and name a subject
 
     @property
     def first(self) -> SourceSentence:
@@ -30,7 +31,7 @@ class Quote:
     @cached_property
     def text(self) -> str:
         opening = without_connective(self.first.attributed) if self.is_detached else self.first.attributed
-        own = self.written or " ".join([opening, *(source.text for source in self.sources[1:])])
+        own = self.written or self.heading or " ".join([opening, *(source.text for source in self.sources[1:])])
         return f"{self.label}: {own}" if self.label and self.kind != "code" else own
 
     @cached_property
@@ -43,17 +44,17 @@ class Quote:
 
     def citations(self) -> tuple[Citation, ...]:
         """One for each unbroken stretch, and for a speaker's name."""
-        source, spans = self.first.source, list[tuple[int, int]]()
+        spans: list[tuple[SourceText, int, int]] = []
         for sentence in self.sources:
-            label = source.speaker_label(sentence.block)
-            for start, end in [
-                *([label] if label and (not spans or spans[-1][1] < label[0]) else []),
-                (sentence.start, sentence.end),
-            ]:
-                if spans and not source.document.text[spans[-1][1] : start].strip(": \t"):
-                    start = spans.pop()[0]
-                spans.append((start, end))
-        return tuple(source.cite(*span) for span in spans)
+            source, label = sentence.source, sentence.source.speaker_label(sentence.block)
+            reached = spans[-1][2] if spans and spans[-1][0] is source else None
+            names = [label] if label and (reached is None or reached < label[0]) else []
+            for start, end in [*names, (sentence.start, sentence.end)]:
+                if reached is not None and not source.document.text[reached:start].strip(": \t"):
+                    start = spans.pop()[1]
+                spans.append((source, start, end))
+                reached = end
+        return tuple(source.cite(start, end) for source, start, end in spans)
 
     def sentence(self) -> Sentence:
         level = self.first.block.level if self.in_list else 0

@@ -1,9 +1,13 @@
 """English speech: its stumbles, and the words with which a meeting takes up a subject, decides, or hands out a task."""
 
+import math
 import re
 
 from citebrief.read.english import english_words
+from citebrief.text.words import find_words
 
+COMMON = 150_000  # uses in the English word list. "Okay" has more, and names no subject
+RARE = 5_000
 _STUMBLE = re.compile(r"\{\w+\}|(?:, )?\b(?:[Uu]+[hm]+|[Ee]rm?|[Mm]m+(?:-hmm)?|[Hh]mm+)\b(?![-'’\w])(?: ?,)?")
 _STAMMER = re.compile(r"(?i)\b(?!(?:had|that|very|no)\b)([a-z]+(?:'[a-z]+)?(?: [a-z]+(?:'[a-z]+)?){0,2})(?:,? \1\b)+")
 _LOOSE = re.compile(r" (?=[,.?!;:](?: |$)|'(?:s|re|ll|ve|d|m)\b|n't\b)")
@@ -65,3 +69,14 @@ def decides(text: str) -> bool:
 
 def assigns(text: str) -> bool:
     return bool(_ASSIGNS.search(text)) and not proposes(text) and not text.endswith("?")
+
+
+def subject_words(text: str) -> set[str]:
+    known, words = english_words(), (word.text for word in find_words(text))
+    return {word.removesuffix("s") for word in words if len(word) > 2 and known.get(word, 0) < COMMON}
+
+
+def rarity(text: str) -> float:
+    """Of its rarest word, in English at large."""
+    uses = min((english_words().get(word, 0) for word in subject_words(text)), default=COMMON)
+    return math.log(COMMON / min(max(uses, RARE), COMMON))
