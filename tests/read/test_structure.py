@@ -69,6 +69,12 @@ def test_code(text, last):
     assert kinds(text)[-1] == last
 
 
+@pytest.mark.parametrize("listing", ["    # dmesg -n3", "\t# dmesg -n3", "    ls\n    # Every day\n    ls -l"])
+def test_an_indented_prompt_or_comment_is_no_heading(listing):
+    blocks = infer_blocks(f"2.1 Seals\n\n{BODY}\n\n{listing}\n\n{BODY}")
+    assert blocks[-1].headings == ("2.1 Seals",)
+
+
 def test_a_wrapped_paragraph_is_one_block():
     wrapped = "The pump is checked every week by the engineer on duty, who\nsigns the log."
     assert kinds(f"{wrapped}\n{BODY}\n") == [("paragraph", wrapped), ("paragraph", BODY)]

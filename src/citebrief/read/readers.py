@@ -14,7 +14,7 @@ from citebrief.read.keys import holds_key, without_keys
 from citebrief.read.model import Columns, Content, Found, Reading, SourceFile, withheld
 from citebrief.strings import printable_name
 
-VERSION = 8  # raise it whenever a reader's output changes, and indexes will read their files again
+VERSION = 9  # raise it whenever a reader's output changes, and indexes will read their files again
 SUFFIXES = {
     "unnamed": [""],
     "plain": [".txt", ".text", ".log"],

@@ -109,7 +109,7 @@ def _split(text: str) -> Iterator[Located]:
             if underline and len(group) == 1 and abs(len(underline) - len(last)) < 8 and not last.endswith("."):
                 underlines += [] if underline[0] in underlines else [underline[0]]
                 piece = Piece(last, "heading", underlines.index(underline[0]) + 1)
-            elif len(last) <= WIDEST and (marked := _MARKED_HEADING.fullmatch(last)):
+            elif len(last) <= WIDEST and not _is_indented(raw) and (marked := _MARKED_HEADING.fullmatch(last)):
                 piece = Piece(marked[2], "heading", len(marked[1]))
             yield piece, start + _indent(raw), start + len(raw.rstrip())
 
@@ -148,12 +148,16 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def _is_indented(line: str) -> bool:
+    return _indent(line.expandtabs()) >= _CODE_INDENT
+
+
 def _is_code(lines: list[str], before: str) -> bool:
     """A shell's prompt, or indented lines that a colon introduces and that are no sentences or list."""
     first = lines[0].lstrip()
-    if first.startswith(("$ ", ">>> ")):
+    if first.startswith(("$ ", ">>> ")) or (first.startswith("# ") and _is_indented(lines[0])):
         return True
-    if not before.endswith(":") or any(_indent(line.expandtabs()) < _CODE_INDENT for line in lines):
+    if not before.endswith(":") or not all(map(_is_indented, lines)):
         return False
     return not (BULLET.match(first) or NUMBERED.match(first) or (first[0].isupper() and ends_sentence(lines[-1])))
 

@@ -17,7 +17,7 @@ from citebrief.text.stems import SNOWBALL_VERSION, is_stop_term, keys_of, name_t
 from citebrief.text.tokens import tokenize
 
 # Raise the number with any change to words, stop words, passages or languages: stored text is then analysed again.
-ANALYSER = f"5, Snowball {SNOWBALL_VERSION}"
+ANALYSER = f"6, Snowball {SNOWBALL_VERSION}"
 NO_OFFSET = np.iinfo(np.uint16).max
 _LONGEST_CONTEXT = 500  # characters, of which the nearest headings are kept
 
