@@ -78,11 +78,12 @@ def speed(data, count):
 
 def main():
     parser = arguments(__doc__)
-    parser.add_argument("--most", type=int, default=60, help="questions per set")
+    parser.add_argument("--most", type=int, default=60, help="questions per set; 0 scores none")
     parser.add_argument("--documents", type=int, default=100, help="to time; 0 times nothing")
     args = parser.parse_args()
     print(machine())
-    cells(args.data, args.most)
+    if args.most:
+        cells(args.data, args.most)
     if args.documents:
         speed(args.data, args.documents)
 
