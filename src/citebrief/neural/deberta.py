@@ -13,9 +13,11 @@ _shared_tokenizer = lru_cache(1)(parsed_tokenizer)  # two models have the same, 
 
 
 class DebertaClassifier:
+    threads: int | None = None
+
     def __init__(self, model: Converted, device: str = "cpu") -> None:
         self.config = model.config()
-        self.session = open_session(model.folder / "classifier.onnx", device)
+        self.session = open_session(model.folder / "classifier.onnx", device, self.threads)
         self.embeddings = model.array("embeddings")
         self.tokenizer = _shared_tokenizer(model.tokenizer_json())
 

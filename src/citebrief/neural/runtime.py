@@ -1,7 +1,8 @@
 """ONNX Runtime, set up for this CPU."""
 
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from enum import StrEnum
 from pathlib import Path
 from threading import Lock
@@ -60,10 +61,17 @@ def check_device(device: str) -> None:
         )
 
 
-def open_session(path: Path, device: str = "cpu") -> Any:
+def side_by_side[Input, Output](run: Callable[[Input], Output], inputs: Sequence[Input]) -> list[Output]:
+    """A core for each input. A small model's threads would spend much of their time waiting for one another."""
+    with ThreadPoolExecutor(available_cores()) as pool:
+        return list(pool.map(run, inputs))
+
+
+def open_session(path: Path, device: str = "cpu", threads: int | None = None) -> Any:
+    """Give it one thread if it is to be run `side_by_side`."""
     onnxruntime = runtime()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = available_cores()
+    options.intra_op_num_threads = threads or available_cores()
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # shapes change at every call
     # Each session has its own threads, which would otherwise spin while the next session works.

@@ -7,17 +7,19 @@ import numpy as np
 from citebrief.neural.converted import SENTENCE_RERANKER, best_kernel, converted
 from citebrief.neural.deberta import DebertaClassifier
 from citebrief.neural.reranker import paired
-from citebrief.neural.runtime import Floats, Resident
+from citebrief.neural.runtime import Floats, Resident, side_by_side
 from citebrief.progress import Progress, silent
 
 PAIR_TOKENS = 224
 
 
 class SentenceReranker(DebertaClassifier):
+    threads = 1
+
     def score(self, query: str, texts: Sequence[str]) -> Floats:
         """One logit a text: about -4 for an unrelated one, and above 0 for a direct answer."""
         _, pairs = paired(self.tokenizer, query, texts, PAIR_TOKENS)
-        return np.array([self.logits(pair)[0] for pair in pairs], np.float32)
+        return np.array([logits[0] for logits in side_by_side(self.logits, pairs)], np.float32)
 
 
 _resident = Resident[SentenceReranker]()
