@@ -17,6 +17,7 @@ from citebrief.api import Filter
 
 SETS = ("papers", "tables", "wiki")
 OTHERS = 3
+LOOPED = 10  # documents on which the loop is timed
 PAGES, WORDS_PER_PAGE = 10, 500
 COLUMNS = ["Who directed the film?", "How long is the film?", "What is said of the music?"]
 
@@ -67,8 +68,10 @@ def speed(data, count):
             index.ask("Is the story any good?", model="none")
             ours = timed(index.table, COLUMNS)[1]
             again = timed(index.table, COLUMNS)[1]
-            asks = [(question, Filter(doc_ids=[document.id])) for document in documents for question in COLUMNS]
+            sample = documents[:: max(1, len(documents) // LOOPED)]
+            asks = [(question, Filter(doc_ids=[document.id])) for document in sample for question in COLUMNS]
             loop = sum(timed(index.ask, question, model="none", where=where)[1] for question, where in asks)
+            loop *= len(documents) / len(sample)
         print(
             f"{len(documents)} documents of {pages} pages by {len(COLUMNS)} questions: {ours:.1f} s, "
             f"{loop / ours:.1f}x a loop of ask ({loop:.1f} s); a second run {again:.2f} s",

@@ -10,12 +10,13 @@ from citebrief.brief.question import Question
 from citebrief.documents import Document
 from citebrief.text.context import file_name
 
-PASSAGES = 8  # of one document
+PASSAGES, FINALISTS = 6, 3  # of one document
 MOST_DOCUMENTS = 25
 
 
 def find_in_document(finder: Finder, question: Question, number: int) -> Finding:
-    return finder.find_within(question, reach_of_document(finder.searcher, finder.where, number), PASSAGES)
+    reach = reach_of_document(finder.searcher, finder.where, number)
+    return finder.find_within(question, reach, PASSAGES, FINALISTS)
 
 
 def select_for_each(finder: Finder, question: Question) -> Selection | None:

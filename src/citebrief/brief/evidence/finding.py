@@ -8,7 +8,7 @@ import numpy as np
 
 from citebrief.brief.evidence import refusal
 from citebrief.brief.evidence.matching import Matcher
-from citebrief.brief.evidence.ranking import Ranked, Ranker, Rerankers
+from citebrief.brief.evidence.ranking import FINALISTS, Ranked, Ranker, Rerankers
 from citebrief.brief.evidence.retrieval import Library, retrieve, spread
 from citebrief.brief.evidence.scope import Reach, narrowed, reach_of
 from citebrief.brief.evidence.sentences import SourceSentence
@@ -49,7 +49,7 @@ class Finder:
         reach = narrowed(question, self.searcher, self.reach)
         return self.find_within(question, reach, max(PASSAGES, words // WORDS_PER_PASSAGE))
 
-    def find_within(self, question: Question, reach: Reach, passages: int) -> Finding:
+    def find_within(self, question: Question, reach: Reach, passages: int, finalists: int = FINALISTS) -> Finding:
         matcher = Matcher(question, self.searcher, {word for name in reach.names for word in name.words})
         ranker = Ranker(question, matcher, self._rerankers)
         ranked = ranker.passages(self.library.read(retrieve(question, self.searcher, reach, passages)))
@@ -58,7 +58,7 @@ class Finder:
         # The question's own language first: scores across languages are not on one scale.
         own = [entry for entry in ranked if entry.language == matcher.language]
         for some in filter(None, (own, [entry for entry in ranked if entry not in own])):
-            scores = ranker.answers(some)
+            scores = ranker.answers(some, finalists)
             support = refusal.support(some, list(scores), ranker, reach)
             if support > finding.support:
                 finding = replace(finding, scores=scores, support=support)

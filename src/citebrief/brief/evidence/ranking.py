@@ -90,8 +90,8 @@ class Ranker:
             ranked.append(Ranked(found, logit, coverage, score, is_judged))
         return sorted(ranked, key=lambda entry: -entry.score)
 
-    def answers(self, ranked: Sequence[Ranked]) -> dict[SourceSentence, float]:
-        """The sentences of the best passages with their scores, the best first."""
+    def answers(self, ranked: Sequence[Ranked], most: int = FINALISTS) -> dict[SourceSentence, float]:
+        """The sentences of the best passages with their scores, the best first. The `most` best are read again."""
         best = [entry for entry in ranked[:BEST_PASSAGES] if entry.score >= ranked[0].score - PASSAGE_MARGIN]
         homes: dict[SourceSentence, Ranked] = {}
         for entry in best:
@@ -108,7 +108,7 @@ class Ranker:
             )
         }
         if self._rerankers and best[0].is_judged:
-            finalists = _best_first(scores)[:FINALISTS]
+            finalists = _best_first(scores)[:most]
             second = dict(zip(finalists, self.second_logits(finalists), strict=True))
             scores = {s: score + WEIGHTS["second"] * second.get(s, min(second.values())) for s, score in scores.items()}
         return {sentence: scores[sentence] for sentence in _best_first(scores)}
