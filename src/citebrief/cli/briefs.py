@@ -90,8 +90,12 @@ def note_destination(options: BriefOptions) -> None:
 
 
 def answer(question: str | None, flags: Mapping[str, Any]) -> None:
+    from citebrief.brief.writers import load_ahead
+
     options = options_from(flags)  # before the folder is read, so that a slip costs no time
     index, where = current_index(flags)
+    if question:  # a summary may be minutes, which need no writer
+        load_ahead(options)
     brief = show_brief(question, index, where, options, flags)
     if brief.answered and not flags["as_json"]:
         cited = {citation.doc_id for sentence in brief.sentences for citation in sentence.citations}

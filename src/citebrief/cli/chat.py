@@ -22,9 +22,11 @@ AFRESH, QUIT = "/new", "/quit"
 def chat(**flags: Any) -> None:
     """Ask one question after another. Each may follow from those before it."""
     from citebrief.brief.question import checked_question
+    from citebrief.brief.writers import load_ahead
 
     options = options_from(flags)
     index, where = current_index(flags)
+    load_ahead(options)
     note_skipped(index, flags)
     note(f"Ask a question. {AFRESH} starts afresh, and {QUIT} or Ctrl-D ends.")
     earlier: list[str] = []

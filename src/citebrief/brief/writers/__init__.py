@@ -2,7 +2,7 @@
 
 from citebrief.brief.options import is_url
 from citebrief.brief.writers.excerpts import Excerpt, Written
-from citebrief.brief.writers.loading import load_writer
+from citebrief.brief.writers.loading import load_ahead, load_writer
 from citebrief.brief.writers.server import ServerDrafter
 from citebrief.brief.writers.writing import Writer, write_answer, write_overview
 
@@ -12,6 +12,7 @@ __all__ = [
     "Writer",
     "Written",
     "is_url",
+    "load_ahead",
     "load_writer",
     "write_answer",
     "write_overview",
