@@ -69,6 +69,8 @@ def test_a_faithful_rewording_stands(source, written):
         ("negation", "Velatrin failed to reduce pain in older patients.", "Velatrin reduced pain in older patients."),
         ("name", "The light left his eyes, and Varga stood up.", "The light left Varga's eyes, and he stood up."),
         ("hedge", "The rash usually starts on the hands and face.", "The rash starts on the hands and face."),
+        ("hedge", "By default, the spare disks are not mounted.", "The spare disks are not mounted."),
+        ("fragment", "Opening the vault with a keycard.", "The vault is opened with a keycard."),
         ("hedge", "The new field seemed identical to the dome.", "The new field was identical to the dome."),
         ("hedge", RASH, "Velatrin causes a rash in older patients."),
         ("hedge", "The clerk allegedly took the keys to the vault.", "The clerk took the keys to the vault."),

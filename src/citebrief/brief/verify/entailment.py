@@ -7,7 +7,7 @@ from itertools import combinations
 
 from citebrief.brief.verify.clauses import clauses_taken_up, without_asides
 from citebrief.brief.verify.edits import is_plain_edit
-from citebrief.brief.verify.form import LEAD_IN, endings, is_command, stands_alone
+from citebrief.brief.verify.form import LEAD_IN, endings, is_command, is_fragment, stands_alone
 from citebrief.brief.verify.names_and_numbers import has_their_digits, has_their_names, has_their_numbers, numbers
 from citebrief.brief.verify.qualifiers import adds_a_scope, keeps_every_qualifier, keeps_qualifiers
 from citebrief.brief.verify.splices import (
@@ -113,8 +113,9 @@ def stands_in(sentence: Wording, cited: Sequence[Wording]) -> bool:
 
 
 def can_support(source: str) -> bool:
-    """An order or a question states nothing, though the model takes its words for a claim."""
-    return len(without_asides(source).split()) <= LONGEST_SOURCE and not is_command(source) and "?" not in source
+    """An order, a question or a fragment states nothing, though the model takes its words for a claim."""
+    states = not (is_command(source) or is_fragment(source) or "?" in source)
+    return states and len(without_asides(source).split()) <= LONGEST_SOURCE
 
 
 def premise_of(context: str, cited: Sequence[Wording]) -> str:

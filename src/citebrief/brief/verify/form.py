@@ -44,6 +44,11 @@ def is_command(sentence: str) -> bool:
     return bool(COMMAND.search(sentence))
 
 
+def is_fragment(sentence: str) -> bool:
+    """ "Using keys that expire." goes on from a list's lead-in, and a writer would guess whose claim it is."""
+    return bool(re.fullmatch(r"[A-Z][a-z]+ing [^,]*", sentence)) and not AUXILIARY.search(sentence)
+
+
 def stands_alone(sentence: str, evidence: str, replaced: str = "") -> bool:
     """It may point back as the sentence that it has `replaced` did."""
     if len(sentence.split()) < FEWEST_WORDS or not re.fullmatch(r"[\"“]?\w.*\.[\"”]?", sentence):

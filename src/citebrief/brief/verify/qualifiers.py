@@ -13,8 +13,12 @@ HEDGE = re.compile(
 )
 SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
 SHORT_OF_FACT = re.compile(rf"{SOFTENER.pattern}|\b(?:help|aim|focuss?|attempt|tend|try|tri)(?:e?s|ed|ing|ful)?\b")
-USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom)\b")
-NOT_ALWAYS = re.compile(rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent)")
+USUALLY = re.compile(
+    r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom|(?<=by )default)\b"
+)
+NOT_ALWAYS = re.compile(
+    rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent|default)"
+)
 CONDITION = re.compile(
     r"\b(?:unless|except|provided that|only (?:if|when)|subject to|(?<!as )(?<!even )if(?! necessary))\b"
 )
