@@ -182,8 +182,9 @@ def agreement(args):
             mask[read - 1 :, :read] += torch.from_numpy(row.bias)
             mask = torch.nn.functional.pad(mask, (len(instruction.tokens), 0))[None, None]
             logits = model(tokens, mask, past_key_values=past, logits_to_keep=len(row.written)).logits[0]
-            for n, scores in enumerate(logits.numpy() if row.penalty else ()):
-                row.penalty.apply(scores, row.written[:n])
+            for penalty in row.penalties:
+                for n, scores in enumerate(logits.numpy()):
+                    penalty.apply(scores, row.written[:n])
             agreed += (logits.argmax(-1) == torch.tensor(row.written)).tolist()
             past.crop(-tokens.shape[1])
     print(f"Tokens that are full precision's first choice: {mean(agreed):.1%} of {len(agreed)}")

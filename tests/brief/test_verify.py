@@ -70,6 +70,15 @@ def test_a_faithful_rewording_stands(source, written):
         ("name", "The light left his eyes, and Varga stood up.", "The light left Varga's eyes, and he stood up."),
         ("hedge", "The rash usually starts on the hands and face.", "The rash starts on the hands and face."),
         ("hedge", "By default, the spare disks are not mounted.", "The spare disks are not mounted."),
+        ("hedge", "The default disks are usually mounted at boot.", "The default disks are mounted at boot."),
+        ("only", "Only the two main ports are open to the public.", "The two main ports are open to the public."),
+        (
+            "person",
+            "As a former trainer, he taught the ducks to march.",
+            "As a former trainer, the ducks were taught to march.",
+        ),
+        ("exchange", "Varga was the director's first choice to play the king.", "Varga was first cast as the king."),
+        ("stutter", "The valve controls the flow.", "The valve controls the flow and controls the flow."),
         ("fragment", "Opening the vault with a keycard.", "The vault is opened with a keycard."),
         ("hedge", "The new field seemed identical to the dome.", "The new field was identical to the dome."),
         ("hedge", RASH, "Velatrin causes a rash in older patients."),
@@ -247,7 +256,7 @@ def test_a_purpose_is_not_pieced_together_from_the_questions_words():
 
 
 def test_a_heading_is_not_the_subject_of_what_someone_says_under_it():
-    said = "Pared to one inch, and worn only on the head."
+    said = "It is pared to one inch, and worn only on the head."
     written = "The helmet is worn only on the head."
     assert verify(written, said, context="The helmet") == (written, (0,))
     assert verify(written, f'"{said}"', context="The helmet") is None

@@ -12,9 +12,11 @@ from citebrief.brief.evidence.selection import Selection
 from citebrief.brief.evidence.sentences import SourceSentence, word_count
 from citebrief.brief.evidence.wholes import whole
 from citebrief.brief.plans import Plan
-from citebrief.brief.writers import Excerpt, Writer, Written, write_answer, write_overview
+from citebrief.brief.verify.wording import Wording
+from citebrief.brief.writers import Excerpt, Writer, Written, write_answer, write_overview, write_plainly
 from citebrief.progress import Progress
 from citebrief.read.wrapping import ends_sentence
+from citebrief.text.context import file_name
 
 WRITING = "Writing"  # the stage, as progress names it
 NEARBY = 400  # characters between sentences that are written from together
@@ -53,12 +55,19 @@ def with_written_opening(writer: Writer, finding: Finding, selection: Selection,
     relevance = {source: 1.0 if source is best else LEAST_RELEVANCE for source in sources}
     # What leads up to the best sentence may hold the answer, and a paraphrase of that sentence alone would lose it.
     lead_in = {s for quote in selection.answer for s in quote.sources if s.start < best.start}
-    may_restate = lead_in <= {best.antecedent}
-    written = write_answer(writer, finding.question.text, _excerpt(relevance), may_restate)
-    if not written or best not in (opening := _as_quote(written, sources)).sources or opening.words > room:
-        return selection
-    rest = selection.without({*opening.sources, *lead_in})
+    tries = None if lead_in <= {best.antecedent} else 1
+    written = write_answer(writer, finding.question.text, _excerpt(relevance), tries)
+    if not written or (opening := _as_quote(written, sources)).words > room:
+        return _with_plain_opening(writer, finding.question.text, selection)
+    rest = selection.without({*opening.sources, *(lead_in if best in opening.sources else ())})
     return replace(rest, answer=[opening], besides=[*filter(None, [rest.answer]), *rest.besides])
+
+
+def _with_plain_opening(writer: Writer, question: str, selection: Selection) -> Selection:
+    first, *rest = selection.answer
+    source = first.first
+    written = write_plainly(writer, question, source.attributed, _heading(source)) if len(first.sources) == 1 else None
+    return replace(selection, answer=[_as_quote(written, [source]), *rest]) if written else selection
 
 
 def written_summaries(writer: Writer, plan: Plan, quoted: Sequence[Quote], progress: Progress) -> list[Quote]:
@@ -118,7 +127,18 @@ def _with_relevance(
 
 
 def _excerpt(relevance: Mapping[SourceSentence, float]) -> Excerpt:
-    return Excerpt(list(relevance)[-1].context, tuple(s.attributed for s in relevance), tuple(relevance.values()))
+    return Excerpt(_heading(list(relevance)[-1]), tuple(s.attributed for s in relevance), tuple(relevance.values()))
+
+
+def _heading(sentence: SourceSentence) -> str:
+    """Without a file's name that only repeats the title: a writer takes the "2" of "Alder lease 2" for a fact."""
+    name, title = file_name(sentence.document.id), sentence.document.title
+    own, theirs = ({word for word in Wording(text).words if word.isalpha() and len(word) > 1} for text in (name, title))
+    return (
+        sentence.context.removeprefix(f"{name}. ")
+        if own <= theirs and name.casefold() != title.casefold()
+        else sentence.context
+    )
 
 
 def _as_quote(written: Written, shown: Sequence[SourceSentence]) -> Quote:

@@ -16,6 +16,7 @@ from citebrief.neural.llama import KeysAndValues, Llama
 from citebrief.neural.llama_decoding import decode
 from citebrief.neural.rows import Row
 from citebrief.neural.runtime import Kernel, Resident
+from citebrief.neural.word_penalty import WordPenalty
 from citebrief.progress import Progress, silent
 
 Part = tuple[str, float]  # a piece of a message, and what is added to the attention that the reply pays its tokens
@@ -52,6 +53,7 @@ class Chat:
         is_complete: Callable[[str, int], bool] = lambda text, place: False,
         penalty: CopyPenalty | None = None,
         as_list: bool = False,
+        word_cost: Callable[[str], float] | None = None,
     ) -> list[str]:
         """The greedy reply to each message, had it followed the `earlier` ones. `place` is a message's number."""
         instruction = self.instruction(earlier, as_list)
@@ -62,9 +64,10 @@ class Chat:
 
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
-        if penalty:
-            for row, own in zip(rows, penalty.for_sources([row.source for row in rows], self.encode), strict=True):
-                row.penalty = own
+            if penalty:
+                row.penalties.append(penalty.for_source(row.source, self.encode))
+            if word_cost:
+                row.penalties.append(WordPenalty(word_cost, self.tokenizer.decode))
         with self.busy:
             decode(self.model, instruction.read, rows, self.ends)
         return [self.tokenizer.decode(row.written) for row in rows]

@@ -19,10 +19,9 @@ class CopyPenalty:
     run: int | None = None  # so many tokens in a row are a copy. None: only the whole sentence so far is
     barred: tuple[str, ...] = ()  # words that no copy is left for, unless the source has them
 
-    def for_sources(self, sources: Sequence[Tokens], encode: Callable[[str], list[int]]) -> list[RowPenalty]:
+    def for_source(self, source: Tokens, encode: Callable[[str], list[int]]) -> RowPenalty:
         barred = {tokens[0] for word in self.barred if len(tokens := encode(f" {word}")) == 1}
-        signs = encode("."), encode(",")
-        return [RowPenalty(self, source, list(barred.difference(source.tolist())), *signs) for source in sources]
+        return RowPenalty(self, source, list(barred.difference(source.tolist())), encode("."), encode(","))
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class RowPenalty:
     commas: Collection[int]
 
     def apply(self, logits: Floats, written: Sequence[int]) -> None:
-        """To the logits of the token after those written. A full stop is free, and a comma is no way out."""
+        """A full stop is free, and a comma is no way out."""
         sentence = list(takewhile(lambda token: token not in self.full_stops, reversed(written)))[::-1]
         copied = sentence[-(self.penalty.run or len(sentence)) :]
         if len(copied) >= (self.penalty.run or FREE_TOKENS) and (copies := self.following(copied)):

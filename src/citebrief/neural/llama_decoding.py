@@ -99,7 +99,7 @@ def step(
     positions = np.concatenate([lane.positions() for lane in lanes])
     logits, new = model.step(tokens, positions, instruction, past, mask, np.arange(len(tokens)))
     for lane, start in zip(lanes, starts, strict=False):
-        if penalty := lane.row.penalty:
+        for penalty in lane.row.penalties:
             for n in range(len(lane.fed)):
                 penalty.apply(logits[start + n], lane.row.written + lane.fed[1 : n + 1])
     choices, going, kept = logits.argmax(axis=-1).tolist(), [], []

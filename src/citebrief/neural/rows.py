@@ -2,9 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from citebrief.neural.copying import RowPenalty
 from citebrief.neural.runtime import Floats, Tokens
+
+
+class Penalty(Protocol):
+    def apply(self, logits: Floats, written: Sequence[int]) -> None:
+        """To the logits of the token after those written."""
 
 
 @dataclass
@@ -13,7 +18,7 @@ class Row:
     bias: Floats  # for each source token: is added to its attention score
     max_tokens: int
     gain: Floats | float = 1.0  # for each source token: multiplies its attention score. BART alone reads it
-    penalty: RowPenalty | None = None  # the Llama decoder alone reads it
+    penalties: list[Penalty] = field(default_factory=list)  # the Llama decoder alone reads them
     is_complete: Callable[[Sequence[int]], bool] = lambda written: False
     written: list[int] = field(default_factory=list)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from citebrief.brief.verify.wording import Wording
 
@@ -16,12 +17,18 @@ def without_asides(source: str) -> str:
 
 def clauses_taken_up(sentence: Wording, source: Wording) -> str:
     """The source, less the clauses that the sentence leaves out altogether."""
+    kept = [clause for clause, is_taken_up in marked_clauses(sentence, source) if is_taken_up]
+    return f"{' '.join(' '.join(kept).split()).rstrip(',;:. ')}."
+
+
+def takes_up_every_clause(sentence: Wording, source: Wording) -> bool:
+    return all(is_taken_up for _, is_taken_up in marked_clauses(sentence, source))
+
+
+def marked_clauses(sentence: Wording, source: Wording) -> Iterator[tuple[str, bool]]:
+    """Each clause of the source, and whether the sentence takes it up."""
     clauses = list(map(Wording, BOUNDARY.split(without_asides(source.text))))
     holders = Counter(stem for clause in clauses for stem in clause.content)
-
-    def is_taken_up(clause: Wording) -> bool:
+    for clause in clauses:
         said = clause.content & sentence.content
-        return len(said) >= TAKEN_UP * len(clause.content) or any(holders[stem] == 1 for stem in said)
-
-    kept = [clause.text for clause in clauses if is_taken_up(clause)]
-    return f"{' '.join(' '.join(kept).split()).rstrip(',;:. ')}."
+        yield clause.text, len(said) >= TAKEN_UP * len(clause.content) or any(holders[stem] == 1 for stem in said)

@@ -23,7 +23,9 @@ BRACKET = re.compile(r"[()]")
 class Word(NamedTuple):
     text: str
     stem: str
+    sentence: int
     clause: int
+    is_capital: bool
 
 
 def is_plain_edit(sentence: Wording, sources: Sequence[Wording]) -> bool:
@@ -52,9 +54,16 @@ def is_plain_edit(sentence: Wording, sources: Sequence[Wording]) -> bool:
 
 def words(texts: Sequence[Wording]) -> list[Word]:
     clauses = [
-        Wording(clause) for text in texts for part in BRACKET.split(text.text) for clause in BOUNDARY.split(part)
+        (sentence, Wording(clause))
+        for sentence, text in enumerate(texts)
+        for part in BRACKET.split(text.text)
+        for clause in BOUNDARY.split(part)
     ]
-    return [Word(*word, n) for n, clause in enumerate(clauses) for word in zip(clause.words, clause.stems, strict=True)]
+    return [
+        Word(word, stem, sentence, n, spelling[0].isupper())
+        for n, (sentence, clause) in enumerate(clauses)
+        for word, stem, spelling in zip(clause.words, clause.stems, clause.spellings, strict=True)
+    ]
 
 
 def content(some: Sequence[Word]) -> set[str]:

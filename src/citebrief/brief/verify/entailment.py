@@ -8,15 +8,18 @@ from itertools import combinations
 from citebrief.brief.verify.clauses import clauses_taken_up, without_asides
 from citebrief.brief.verify.edits import is_plain_edit
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, is_fragment, stands_alone
+from citebrief.brief.verify.links import keeps_the_links
 from citebrief.brief.verify.names_and_numbers import has_their_digits, has_their_names, has_their_numbers, numbers
-from citebrief.brief.verify.qualifiers import adds_a_scope, keeps_every_qualifier, keeps_qualifiers
+from citebrief.brief.verify.qualifiers import adds_a_scope, drops_only, keeps_every_qualifier, keeps_qualifiers
 from citebrief.brief.verify.splices import (
     adds_a_person,
     crosses_a_contrast,
+    drops_a_person,
     invents_a_purpose,
     joins_as_asked,
     moves_a_number,
     repeats_a_word,
+    stutters,
     swaps_the_subject,
 )
 from citebrief.brief.verify.wording import ROOT_LETTERS, Wording, unlike
@@ -25,6 +28,7 @@ from citebrief.neural.nli import EntailmentModel
 
 ENTAILED = 0.98  # below it, the model passes a guess at a pronoun, or a new join of the same words
 CERTAIN = 0.995  # what is asked of a sentence that strays from its source's words, or of an answer that joins several
+EDITED = 0.95  # of an answer that keeps its source's order. A long sentence hardly scores 0.98 against itself
 LIKELY = 0.5  # that a sentence says the whole of the clauses that it takes up
 MOST_SOURCES, MOST_SOURCE_WORDS = 3, 110
 LONGEST_SOURCE = 60  # words. In a longer sentence, the model does not keep one clause apart from another
@@ -71,12 +75,15 @@ class Verifier:
     ) -> bool:
         """The model's part. It must be surer of a sentence that takes more liberties."""
         # Half a clause can be false, as "an iron" is of "something like an iron", and still be found entailed.
-        if (in_place or joins_as_asked(sentence, cited[0], asked)) and any(
+        is_reworded = in_place or new_words(sentence, premise.content)
+        if (is_reworded or joins_as_asked(sentence, cited[0], asked)) and any(
             self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment < LIKELY for source in cited
         ):
             return False
         is_joined = asked.text and len(cited) > 1
         least = CERTAIN if is_joined or strays(sentence, premise, asked) else ENTAILED
+        if least == ENTAILED and not in_place and stands_in(sentence, cited):
+            least = EDITED
         return self.model.infer(premise.text, sentence.text).entailment >= least
 
     def supports(
@@ -86,6 +93,7 @@ class Verifier:
         found = []
         for chosen in covers(sentence, Wording(context), sources):
             cited = [sources[n] for n in chosen]
+            before = sources[chosen[0] - 1] if chosen[0] else None
             evidence = Wording(premise_of(context, cited))
             if (
                 stands_alone(sentence.text, evidence.text, cited[0].text if in_place else "")
@@ -100,7 +108,8 @@ class Verifier:
                 and keeps_qualifiers(sentence, cited)
                 and not adds_a_scope(sentence, evidence)
                 and not is_glued(sentence, evidence, asked)
-                and (stands_in(sentence, cited) if in_place else not is_padded(sentence, evidence, asked))
+                and (stands_in(sentence, cited) if in_place else can_answer(sentence, cited, evidence, asked))
+                and (in_place or keeps_the_links(sentence, cited, Wording(context), before))
             ):
                 found.append((chosen, evidence))
         return found[:MOST_TRIES]
@@ -110,6 +119,12 @@ def stands_in(sentence: Wording, cited: Sequence[Wording]) -> bool:
     clauses = Wording(" ".join(clauses_taken_up(sentence, source) for source in cited))
     readings = dict.fromkeys([tuple(cited), tuple(Wording(without_asides(source.text)) for source in cited)])
     return any(is_plain_edit(sentence, own) for own in readings) and keeps_every_qualifier(sentence, clauses)
+
+
+def can_answer(sentence: Wording, cited: Sequence[Wording], evidence: Wording, asked: Wording) -> bool:
+    """An answer is free to leave out and reorder much that a sentence in its source's place is not."""
+    adds = is_padded(sentence, evidence, asked) or stutters(sentence, evidence)
+    return not (adds or drops_a_person(sentence, cited) or drops_only(sentence, cited))
 
 
 def can_support(source: str) -> bool:

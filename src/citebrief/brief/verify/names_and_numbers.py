@@ -70,12 +70,12 @@ def same_measure(ours: Wording, place: int, theirs: Wording, their_place: int, u
 def marks(text: Wording, place: int) -> set[str]:
     """The currency before a number, and the scale after it."""
     before, after = text.words[max(0, place - 1) : place], text.words[place + 1 : place + 2]
-    return {*CURRENCIES.intersection(before), *SCALES.intersection(word.replace("percent", "%") for word in after)}
+    return {*CURRENCIES.intersection(before), *SCALES.intersection(after)}
 
 
 def unit(text: Wording, place: int) -> str | None:
     following = text.words[place + 1 : place + 3]
-    skipped = int(bool(following) and (following[0] in SCALES or following[0] in ("°", "percent")))
+    skipped = int(bool(following) and (following[0] in SCALES or following[0] == "°"))
     word = following[skipped] if len(following) > skipped else "the"
     is_unit = word.isalpha() and (is_content(word) or word in "cfgklmsvw")
     return text.stems[place + 1 + skipped] if is_unit else None

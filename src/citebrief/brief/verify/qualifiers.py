@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from citebrief.brief.verify.clauses import clauses_taken_up
 from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording, is_content
 
@@ -13,12 +14,9 @@ HEDGE = re.compile(
 )
 SOFTENER = re.compile(rf"{HEDGE.pattern}|\b(?:suggest\w*|potential\w*|allow\w*|permit\w*|entitled|able)\b")
 SHORT_OF_FACT = re.compile(rf"{SOFTENER.pattern}|\b(?:help|aim|focuss?|attempt|tend|try|tri)(?:e?s|ed|ing|ful)?\b")
-USUALLY = re.compile(
-    r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom|(?<=by )default)\b"
-)
-NOT_ALWAYS = re.compile(
-    rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent|default)"
-)
+USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly|mostly|occasionally|rarely|seldom)\b")
+NOT_ALWAYS = re.compile(rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent)")
+BY_DEFAULT, DEFAULT = re.compile(r"\bby default\b"), re.compile(r"\bdefault")
 CONDITION = re.compile(
     r"\b(?:unless|except|provided that|only (?:if|when)|subject to|(?<!as )(?<!even )if(?! necessary))\b"
 )
@@ -43,7 +41,7 @@ def keeps_qualifiers(sentence: Wording, sources: Sequence[Wording]) -> bool:
         return False
     if any(map(CONDITION.search, theirs)) and not CONDITIONAL.search(own):
         return False
-    for mark, kept in ((NEGATION, NEGATION), (HEDGE, SOFTENER), (USUALLY, NOT_ALWAYS)):
+    for mark, kept in ((NEGATION, NEGATION), (HEDGE, SOFTENER), (USUALLY, NOT_ALWAYS), (BY_DEFAULT, DEFAULT)):
         if not kept.search(own) and any(sentence.content & always_after(mark, source) for source in sources):
             return False
     if any(moves_negation(sentence, source) or drops_restriction(sentence, source) for source in sources):
@@ -57,6 +55,11 @@ def keeps_qualifiers(sentence: Wording, sources: Sequence[Wording]) -> bool:
 
 def adds_a_scope(sentence: Wording, evidence: Wording) -> bool:
     return bool((QUANTIFIERS | SEQUENCE).intersection(sentence.words).difference(evidence.words))
+
+
+def drops_only(sentence: Wording, sources: Sequence[Wording]) -> bool:
+    said = [Wording(clauses_taken_up(sentence, source)) for source in sources]
+    return "only" not in sentence.words and any("only" in clauses.words for clauses in said)
 
 
 def keeps_every_qualifier(sentence: Wording, clauses: Wording) -> bool:

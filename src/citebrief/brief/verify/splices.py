@@ -1,9 +1,11 @@
 """The source's own words, joined into a claim that it does not make. An entailment model passes most of these."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, product
 
+from citebrief.brief.verify.clauses import clauses_taken_up
 from citebrief.brief.verify.form import AUXILIARY
 from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording
@@ -63,10 +65,22 @@ def adds_a_person(sentence: Wording, evidence: Wording) -> bool:
     return any(not set(sentence.words).isdisjoint(same) and set(evidence.words).isdisjoint(same) for same in PERSONS)
 
 
+def drops_a_person(sentence: Wording, cited: Sequence[Wording]) -> bool:
+    """Whether it tells what "he" or "she" did as another's deed, and cites no earlier sentence that says who."""
+    doers = {"he", "she"}.intersection(Wording(clauses_taken_up(sentence, cited[0])).words)
+    return not doers <= set(sentence.words)
+
+
 def repeats_a_word(sentence: Wording, evidence: Wording, asked: Wording) -> bool:
     """A word that stands more often than in the evidence makes a second claim, or replaces a pronoun by a guess."""
     theirs = (sentence.content & evidence.content) - asked.content
     return any(sentence.stems.count(stem) > evidence.stems.count(stem) for stem in theirs)
+
+
+def stutters(sentence: Wording, evidence: Wording) -> bool:
+    """Whether it says a phrase twice that the evidence says at most once."""
+    own, theirs = (Counter(pairwise(text.content_in_order)) for text in (sentence, evidence))
+    return any(count > max(theirs[pair], 1) for pair, count in own.items())
 
 
 def crosses_a_contrast(sentence: Wording, source: Wording) -> bool:

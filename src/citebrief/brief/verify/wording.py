@@ -10,6 +10,7 @@ from citebrief.text.words import normal_form
 TOKEN = re.compile(r"(?:(?<![\w)%])[-−](?=\d))?\d+(?:[.,:]\d+)*|[^\W\d_]+|[%‰$£€¥₹°<>≤≥~]")
 CONTRACTED_NOT = re.compile(r"\b(?:(can)(?:not|['’]t)|(\w+)n['’]t)\b", re.IGNORECASE)
 CLITIC = re.compile(r"(?<=\w) ?['’](?:s|d|ll|m|re|ve)\b")
+PER_CENT = re.compile(r"\bper ?cent\b")
 ROOT_LETTERS = 4  # words that begin alike count as one: "treated" and "treatment"
 
 
@@ -18,10 +19,15 @@ class Wording:
     text: str
 
     @cached_property
-    def words(self) -> list[str]:
-        """Words, numbers and signs, in lower case and in order."""
+    def spellings(self) -> list[str]:
+        """Words, numbers and signs, in order."""
         text = CONTRACTED_NOT.sub(r"\1\2 not", CLITIC.sub("", self.text))
-        return [normal_form(word).replace("−", "-") for word in TOKEN.findall(text.replace("per cent", "percent"))]
+        return TOKEN.findall(PER_CENT.sub("%", text))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """In lower case."""
+        return [normal_form(word).replace("−", "-") for word in self.spellings]
 
     @cached_property
     def stems(self) -> list[str]:

@@ -4,7 +4,7 @@ from citebrief.brief.options import is_url
 from citebrief.brief.writers.excerpts import Excerpt, Written
 from citebrief.brief.writers.loading import load_ahead, load_writer
 from citebrief.brief.writers.server import ServerDrafter
-from citebrief.brief.writers.writing import Writer, write_answer, write_overview
+from citebrief.brief.writers.writing import Writer, write_answer, write_overview, write_plainly
 
 __all__ = [
     "Excerpt",
@@ -16,4 +16,5 @@ __all__ = [
     "load_writer",
     "write_answer",
     "write_overview",
+    "write_plainly",
 ]

@@ -13,9 +13,6 @@ class Excerpt:
     sentences: tuple[str, ...]  # in order. A speaker's reads "Name: words"
     relevance: tuple[float, ...]  # of each sentence to the question, from 0 to 1
 
-    def last_sentence(self) -> Excerpt:
-        return Excerpt("", self.sentences[-1:], (1.0,))
-
 
 @dataclass(frozen=True)
 class Written:
@@ -28,11 +25,11 @@ class Written:
 class Drafter(Protocol):
     """A model that writes. Nothing that it returns has been verified."""
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
-        """A text that opens with the answer."""
+    def answer(self, question: str, excerpt: Excerpt) -> list[str]:
+        """Texts that open with the answer: the most direct first, and then any that keep closer to the source."""
 
     def restate(self, excerpt: Excerpt) -> Iterator[str]:
-        """Tries at making the excerpt's last sentence plain. Each is written only when it is asked for."""
+        """Tries at making one sentence plain. Each is written only when it is asked for."""
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """A short summary of each excerpt, leaning towards its relevant sentences."""

@@ -1,25 +1,24 @@
 """The default writer: a small instructed model, whose attention is steered by relevance."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from citebrief.brief.evidence.antecedents import needs_antecedent
 from citebrief.brief.verify.edits import RELATING_WORDS
+from citebrief.brief.verify.wording import ROOT_LETTERS, Wording, is_content
 from citebrief.brief.writers.excerpts import Excerpt
 from citebrief.brief.writers.prompts import (
     ANSWER_TOKENS,
     ANSWERING,
-    RESTATING,
     SUMMARIZING,
     SUMMARY_SENTENCES,
     SUMMARY_TOKENS,
     message,
 )
 from citebrief.neural.chat import Chat
-from citebrief.neural.chat_template import Message
 from citebrief.neural.copying import CopyPenalty
 from citebrief.text.sentences import split_sentences
 
@@ -29,29 +28,41 @@ MOST_RELEVANT, IRRELEVANT = 0.5, -2.5
 # Where the model has a wording nearly as likely as the source's, it takes it.
 SUMMARY_PENALTY = CopyPenalty(2.5, barred=RELATING_WORDS)
 RESTATING_PENALTY = replace(SUMMARY_PENALTY, run=7)
+ANSWER_PENALTY = replace(SUMMARY_PENALTY, barred=())
+NEW_WORD = 2.5  # logits. Much more, and the model babbles
+# Heeding the question in full, the model answers most directly, and most often bends the source to the question's
+# words. So each further draft has less attention on those, and a greater share of the sentences' own steering.
+ATTENTIONS = ((0.0, 0.0), (-2.0, 0.5), (-6.0, 1.0))
+LAST_WORD = re.compile(r"[^\W\d_]+$")
+
+
+@dataclass(frozen=True)
+class NewWordCost:
+    """Of a word of meaning that the evidence has in no form. Such words are how an answer goes beyond it."""
+
+    evidence: Wording
+
+    def __call__(self, text: str) -> float:
+        word = found[0].lower() if (found := LAST_WORD.search(text)) else ""
+        known = [*self.evidence.words, *self.evidence.stems, "yes"]
+        is_known = any(other.startswith(word[:ROOT_LETTERS]) for other in known)
+        return 0 if is_known or not is_content(word) else NEW_WORD
 
 
 @dataclass(frozen=True)
 class InstructedDrafter:
     chat: Chat
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
-        """It reads the question, and so needs no steering."""
-        return self.first_sentence(ANSWERING, excerpt, question, None)
+    def answer(self, question: str, excerpt: Excerpt) -> list[str]:
+        """One prompt is read once, and answered under several attentions."""
+        steering = np.array(biases(excerpt.relevance))
+        messages = [message(excerpt, list(share * steering), question, heed) for heed, share in ATTENTIONS]
+        cost = NewWordCost(Wording(" ".join([excerpt.context, *excerpt.sentences])))
+        return self.chat.reply(ANSWERING, messages, ANSWER_TOKENS, is_a_sentence, ANSWER_PENALTY, word_cost=cost)
 
     def restate(self, excerpt: Excerpt) -> Iterator[str]:
-        """The heading and the sentence before are read only where they must name a pronoun's subject."""
-        if needs_antecedent(excerpt.sentences[-1]):
-            yield self.first_sentence(RESTATING, excerpt, None, RESTATING_PENALTY)
-        else:
-            for penalty in (SUMMARY_PENALTY, RESTATING_PENALTY):
-                yield from self.summarize(None, [excerpt.last_sentence()], penalty)
-
-    def first_sentence(
-        self, earlier: Sequence[Message], excerpt: Excerpt, question: str | None, penalty: CopyPenalty | None
-    ) -> str:
-        asked = message(excerpt, [0.0] * len(excerpt.sentences), question)
-        return self.chat.reply(earlier, [asked], ANSWER_TOKENS, lambda text, _: is_beyond(text, 1), penalty)[0]
+        for penalty in (SUMMARY_PENALTY, RESTATING_PENALTY):
+            yield from self.summarize(None, [excerpt], penalty)
 
     def summarize(
         self, question: str | None, excerpts: Sequence[Excerpt], penalty: CopyPenalty | None = None
@@ -72,6 +83,10 @@ def biases(relevance: Sequence[float]) -> list[float]:
 def is_beyond(reply: str, sentences: int) -> bool:
     """Whether a reply has begun a sentence more than it is allowed."""
     return "\n" in reply.lstrip() or (". " in reply and len(split_sentences(reply)) > sentences)
+
+
+def is_a_sentence(reply: str, place: int) -> bool:
+    return is_beyond(reply, 1)
 
 
 def is_summarized(excerpts: Sequence[Excerpt], reply: str, place: int) -> bool:

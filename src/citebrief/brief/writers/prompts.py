@@ -44,33 +44,6 @@ ANSWERING = conversation(
         "Dampers were fitted under Tern Bridge, because a longer deck sways more.",
     ),
 )
-RESTATING = conversation(
-    "Paraphrase the source's last sentence as one plain sentence that names its subject. Use other words where you "
-    "can. Keep every detail, name, figure and condition, except what is in brackets, and add nothing.",
-    (
-        "Source: Harwick Ferry\nIt was on 4 May that sailings to the islands finally began, with two small boats.",
-        "The Harwick Ferry finally started sailing to the islands on 4 May, using two small boats.",
-    ),
-    (
-        "Source: Orlin Bakery\nVarga left Hungary as a child. She is the founder of the shop, which she opened in a "
-        "disused chapel in 1962.",
-        "Varga founded Orlin Bakery, and opened it in 1962 in a disused chapel.",
-    ),
-    (
-        "Source: Leaf rust\nWet springs and dense planting may also bring on the disease in young wheat.",
-        "Wet springs and dense planting may also cause leaf rust in young wheat.",
-    ),
-    (
-        "Source: Tern Bridge\nThe bridge (Welsh: Pont Tern) is a steel crossing of the Alder estuary, and is "
-        "considered to be the oldest of its kind in Wales.",
-        "Tern Bridge, a steel bridge over the Alder estuary, is considered the oldest of its kind in Wales.",
-    ),
-    (
-        "Source: Alder lease. Rent\n4.1 Unless the Landlord agrees otherwise, the Tenant shall make payment of the "
-        "rent on a quarterly basis.",
-        "The Tenant shall pay the Alder rent quarterly, unless the Landlord agrees otherwise.",
-    ),
-)
 SUMMARIZING = conversation(
     "Edit each text for plain style. Keep its exact meaning, its order, and every name, figure, hedge and condition.",
     (
@@ -100,8 +73,9 @@ SUMMARIZING = conversation(
 )
 
 
-def message(excerpt: Excerpt, biases: Sequence[float], question: str | None = None) -> list[Part]:
+def message(excerpt: Excerpt, biases: Sequence[float], question: str | None = None, heed: float = 0.0) -> list[Part]:
+    """`biases` are those of the sentences, and `heed` is the question's."""
     spaced = [f"{' ' if n else ''}{sentence}" for n, sentence in enumerate(excerpt.sentences)]
-    asked = [(f"\nQuestion: {question}", 0.0)] if question else []
+    asked = [(f"\nQuestion: {question}", heed)] if question else []
     heading = f"Source: {excerpt.context}\n" if excerpt.context or question else ""
     return [(heading, 0.0), *zip(spaced, biases, strict=True), *asked]

@@ -12,8 +12,8 @@ from citebrief.neural.summarizer import Source, Summarizer, centred
 class RsaDrafter:
     summarizer: Summarizer
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
-        return self.summarize(question, [excerpt])[0]
+    def answer(self, question: str, excerpt: Excerpt) -> list[str]:
+        return self.summarize(question, [excerpt])
 
     def restate(self, excerpt: Excerpt) -> Iterator[str]:
         yield from self.summarize(None, [excerpt])

@@ -8,7 +8,7 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 from citebrief.brief.writers.excerpts import Excerpt
-from citebrief.brief.writers.prompts import ANSWER_TOKENS, ANSWERING, RESTATING, SUMMARIZING, SUMMARY_TOKENS, message
+from citebrief.brief.writers.prompts import ANSWER_TOKENS, ANSWERING, SUMMARIZING, SUMMARY_TOKENS, message
 from citebrief.errors import CitebriefError
 from citebrief.neural.chat_template import Message
 from citebrief.strings import printable
@@ -41,12 +41,11 @@ class ServerDrafter:
         base = self.url.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self.path = f"{base}/chat/completions{'?' * bool(self.url.query)}{self.url.query}"
 
-    def answer(self, question: str, excerpt: Excerpt) -> str:
-        return self.reply(ANSWERING, prompt(excerpt, question), ANSWER_TOKENS)
+    def answer(self, question: str, excerpt: Excerpt) -> list[str]:
+        return [self.reply(ANSWERING, prompt(excerpt, question), ANSWER_TOKENS)]
 
     def restate(self, excerpt: Excerpt) -> Iterator[str]:
-        yield self.reply(RESTATING, prompt(excerpt), ANSWER_TOKENS)
-        yield from self.summarize(None, [excerpt.last_sentence()])
+        yield from self.summarize(None, [excerpt])
 
     def summarize(self, question: str | None, excerpts: Sequence[Excerpt]) -> list[str]:
         """A server's attention is out of reach, so it is told the question."""

@@ -1,14 +1,15 @@
 """Drafting and verifying, the same for every writer."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import islice
 
-from citebrief.brief.evidence.antecedents import needs_antecedent
-from citebrief.brief.verify.clauses import without_asides
+from citebrief.brief.evidence.antecedents import needs_antecedent, without_connective
+from citebrief.brief.verify.clauses import takes_up_every_clause, without_asides
 from citebrief.brief.verify.entailment import Verifier, can_support
 from citebrief.brief.verify.form import is_command
+from citebrief.brief.verify.names_and_numbers import has_their_digits, has_their_names
 from citebrief.brief.verify.wording import Wording
 from citebrief.brief.verify.yes_or_no import OPENING
 from citebrief.brief.writers.excerpts import Drafter, Excerpt, Written
@@ -20,9 +21,9 @@ BATCH = 16  # excerpts. Every step reads all the weights, however few tokens it 
 READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
 CONTEXT_WORDS, QUESTION_WORDS = 30, 80
 PLAIN_WORDS = 10  # a source of no more gains nothing from being restated
-MOST_LOST = 1.5  # of the cross-encoder's logit, from a source to its restatement
-LEAST_KEPT = 0.4  # of its words, or what was left out may be the answer
+MOST_LOST = 1.5  # of the cross-encoder's logit, from a source to what is written from it
 MOST_COPIED = 0.8  # of its own words, in one run
+MUCH_SHORTER = 0.5  # of its source's words
 LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that is not prose
 
 
@@ -34,46 +35,55 @@ class Writer:
     destination: str | None = None  # the address of the server that is sent the text
 
 
-def write_answer(writer: Writer, question: str, excerpt: Excerpt, may_restate: bool = True) -> Written | None:
+def write_answer(writer: Writer, question: str, excerpt: Excerpt, tries: int | None = None) -> Written | None:
     """One opening sentence in the writer's own words, or None if the source is better quoted."""
     question, (shown, places) = printable(question).strip(), readable(excerpt)
     if not places or size(question) > QUESTION_WORDS:
         return None
-    draft = OPENING.sub(r"\1, ", writer.drafter.answer(question, shown).strip())  # "Yes. It is" is one sentence
-    answer = next(verified(writer, sentences_of(draft)[:1], shown, places, question), None)
-    if answer and max(excerpt.relevance[n] for n in answer.sources) == max(excerpt.relevance):
-        return answer
-    return restatement(writer, question, shown, places) if may_restate else None
+    return next(that_answer(writer, question, writer.drafter.answer(question, shown)[:tries], shown, places), None)
 
 
-def restatement(writer: Writer, question: str, shown: Excerpt, places: Sequence[int]) -> Written | None:
-    """The best sentence made plain, if it answers as well as before.
-
-    A question tempts a writer to claim more than the source says, so this time it is not told the question.
-    """
-    scores = writer.reranker.score(question, [f"{shown.context}. {sentence}" for sentence in shown.sentences])
-    best = max(range(len(places)), key=lambda n: (shown.relevance[n], scores[n]))
-    if size(shown.sentences[best]) <= PLAIN_WORDS:
+def write_plainly(writer: Writer, question: str, sentence: str, context: str) -> Written | None:
+    """A sentence in plainer words. A question tempts a writer to claim more than its source says, so it sees none."""
+    question, (shown, places) = (
+        printable(question).strip(),
+        readable(Excerpt(context, (without_connective(sentence),), (1.0,))),
+    )
+    if not places or size(question) > QUESTION_WORDS or size(sentence) <= PLAIN_WORDS or needs_antecedent(sentence):
         return None
-    near = slice(best - (best > 0 and needs_antecedent(shown.sentences[best])), best + 1)
-    source = Excerpt(shown.context, shown.sentences[near], (1.0,) * len(places[near]))
-    said = Wording(without_asides(shown.sentences[best])).content
-    for found in paraphrases(writer, source, places[near]):
-        if places[best] in found.sources and len(said & Wording(found.text).content) >= LEAST_KEPT * len(said):
-            (score,) = writer.reranker.score(question, [f"{shown.context}. {found.text}"])
-            if score >= scores[best] - MOST_LOST and not needs_antecedent(found.text):
-                return found
-    return None
+    drafts = writer.drafter.restate(replace(shown, context=""))
+    tries = that_answer(writer, question, drafts, shown, places)
+    return next((found for found in tries if says_it_all(found.text, shown.sentences[0])), None)
 
 
-def paraphrases(writer: Writer, source: Excerpt, places: Sequence[int]) -> Iterator[Written]:
-    """Of the last sentence. One that hardly differs from it is left for the source to say, which cannot be wrong."""
-    theirs = Wording(source.sentences[-1]).words
-    for draft in writer.drafter.restate(source):
-        for found in verified(writer, sentences_of(draft)[:1], source, places, "", in_place=True):
-            own = Wording(found.text).words
-            if SequenceMatcher(None, own, theirs, autojunk=False).find_longest_match().size < MOST_COPIED * len(own):
-                yield found
+def says_it_all(sentence: str, source: str) -> bool:
+    """Any clause, name or figure may be the answer, or what the next sentence's "it" means."""
+    bare = without_asides(source)
+    has_facts = has_their_names(f"So {bare.partition(' ')[2]}", sentence) and has_their_digits(bare, sentence)
+    return has_facts and takes_up_every_clause(Wording(sentence), Wording(source))
+
+
+def that_answer(
+    writer: Writer, question: str, drafts: Iterable[str], shown: Excerpt, places: Sequence[int]
+) -> Iterator[Written]:
+    """Of drafts that are verified. Only the first, which heeds the question most, may pass over the best sentence."""
+    theirs, best = dict(zip(places, shown.sentences, strict=True)), shown.relevance.index(max(shown.relevance))
+    for n, draft in enumerate(drafts):
+        opening = sentences_of(OPENING.sub(r"\1, ", draft.strip()))[:1]  # "Yes. It is" is one sentence
+        for found in verified(writer, opening, shown, places, question):
+            has_best = places[best] in found.sources
+            if (has_best or n == 0) and is_worth_writing(found.text, [theirs[place] for place in found.sources]):
+                texts = [f"{shown.context}. {text}" for text in (found.text, shown.sentences[best])]
+                own, original = writer.reranker.score(question, texts)
+                if own >= original - MOST_LOST * has_best:
+                    yield found
+
+
+def is_worth_writing(sentence: str, sources: Sequence[str]) -> bool:
+    """A near copy is left to its source, which cannot be wrong, unless it is much shorter or says who "it" is."""
+    own, theirs = Wording(sentence).words, Wording(" ".join(sources)).words
+    copied = SequenceMatcher(None, own, theirs, autojunk=False).find_longest_match().size
+    return copied < MOST_COPIED * len(own) or len(own) <= MUCH_SHORTER * len(theirs) or needs_antecedent(sources[-1])
 
 
 def write_overview(
