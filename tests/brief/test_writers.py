@@ -136,6 +136,12 @@ def test_a_first_draft_may_answer_from_a_lesser_sentence():
     assert write_answer(scripted("", BEGAN), question, lesser) is None
 
 
+def test_nothing_is_written_from_a_lesser_sentence_where_the_best_cannot_be_read():
+    writer, question = scripted(BEGAN), "When did the Harwick ferry begin sailing?"
+    assert write_answer(writer, question, Excerpt("", (FERRY, "x " * 100), (0.5, 1.0))) is None
+    assert writer.drafter.shown == []
+
+
 def test_a_restatement_keeps_every_clause_and_is_no_near_copy():
     source = "After many years of debate in the council, the Harwick ferry began its sailings in May 1987."
     plain = "After many years of debate in the council, the Harwick ferry began sailing in May 1987."

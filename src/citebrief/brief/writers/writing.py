@@ -1,17 +1,12 @@
 """Drafting and verifying, the same for every writer."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from dataclasses import dataclass
 from itertools import islice
 
-from citebrief.brief.evidence.antecedents import needs_antecedent, without_connective
-from citebrief.brief.verify.clauses import takes_up_every_clause, without_asides
 from citebrief.brief.verify.entailment import Verifier, can_support
 from citebrief.brief.verify.form import is_command
-from citebrief.brief.verify.names_and_numbers import has_their_digits, has_their_names
 from citebrief.brief.verify.wording import Wording
-from citebrief.brief.verify.yes_or_no import OPENING
 from citebrief.brief.writers.excerpts import Drafter, Excerpt, Written
 from citebrief.neural.reranker import Reranker
 from citebrief.strings import printable
@@ -19,11 +14,7 @@ from citebrief.text.sentences import split_sentences
 
 BATCH = 16  # excerpts. Every step reads all the weights, however few tokens it has
 READ_WORDS = 160  # of an excerpt: the most relevant sentences that fit
-CONTEXT_WORDS, QUESTION_WORDS = 30, 80
-PLAIN_WORDS = 10  # a source of no more gains nothing from being restated
-MOST_LOST = 1.5  # of the cross-encoder's logit, from a source to what is written from it
-MOST_COPIED = 0.8  # of its own words, in one run
-MUCH_SHORTER = 0.5  # of its source's words
+CONTEXT_WORDS = 30
 LONGEST_WORD = 12  # characters, on average: this bounds the tokens of text that is not prose
 
 
@@ -33,57 +24,6 @@ class Writer:
     verifier: Verifier
     reranker: Reranker
     destination: str | None = None  # the address of the server that is sent the text
-
-
-def write_answer(writer: Writer, question: str, excerpt: Excerpt, tries: int | None = None) -> Written | None:
-    """One opening sentence in the writer's own words, or None if the source is better quoted."""
-    question, (shown, places) = printable(question).strip(), readable(excerpt)
-    if not places or size(question) > QUESTION_WORDS:
-        return None
-    return next(that_answer(writer, question, writer.drafter.answer(question, shown)[:tries], shown, places), None)
-
-
-def write_plainly(writer: Writer, question: str, sentence: str, context: str) -> Written | None:
-    """A sentence in plainer words. A question tempts a writer to claim more than its source says, so it sees none."""
-    question, (shown, places) = (
-        printable(question).strip(),
-        readable(Excerpt(context, (without_connective(sentence),), (1.0,))),
-    )
-    if not places or size(question) > QUESTION_WORDS or size(sentence) <= PLAIN_WORDS or needs_antecedent(sentence):
-        return None
-    drafts = writer.drafter.restate(replace(shown, context=""))
-    tries = that_answer(writer, question, drafts, shown, places)
-    return next((found for found in tries if says_it_all(found.text, shown.sentences[0])), None)
-
-
-def says_it_all(sentence: str, source: str) -> bool:
-    """Any clause, name or figure may be the answer, or what the next sentence's "it" means."""
-    bare = without_asides(source)
-    has_facts = has_their_names(f"So {bare.partition(' ')[2]}", sentence) and has_their_digits(bare, sentence)
-    return has_facts and takes_up_every_clause(Wording(sentence), Wording(source))
-
-
-def that_answer(
-    writer: Writer, question: str, drafts: Iterable[str], shown: Excerpt, places: Sequence[int]
-) -> Iterator[Written]:
-    """Of drafts that are verified. Only the first, which heeds the question most, may pass over the best sentence."""
-    theirs, best = dict(zip(places, shown.sentences, strict=True)), shown.relevance.index(max(shown.relevance))
-    for n, draft in enumerate(drafts):
-        opening = sentences_of(OPENING.sub(r"\1, ", draft.strip()))[:1]  # "Yes. It is" is one sentence
-        for found in verified(writer, opening, shown, places, question):
-            has_best = places[best] in found.sources
-            if (has_best or n == 0) and is_worth_writing(found.text, [theirs[place] for place in found.sources]):
-                texts = [f"{shown.context}. {text}" for text in (found.text, shown.sentences[best])]
-                own, original = writer.reranker.score(question, texts)
-                if own >= original - MOST_LOST * has_best:
-                    yield found
-
-
-def is_worth_writing(sentence: str, sources: Sequence[str]) -> bool:
-    """A near copy is left to its source, which cannot be wrong, unless it is much shorter or says who "it" is."""
-    own, theirs = Wording(sentence).words, Wording(" ".join(sources)).words
-    copied = SequenceMatcher(None, own, theirs, autojunk=False).find_longest_match().size
-    return copied < MOST_COPIED * len(own) or len(own) <= MUCH_SHORTER * len(theirs) or needs_antecedent(sources[-1])
 
 
 def write_overview(
