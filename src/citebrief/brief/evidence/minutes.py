@@ -78,14 +78,14 @@ def _chosen(
     worths: Mapping[SourceSentence, float], subjects: Mapping[SourceSentence, int], budget: int
 ) -> list[SourceSentence]:
     """The best that say something new, of every subject."""
-    waiting, words = list(worths), {sentence: speech.subject_words(sentence.text) for sentence in worths}
-    chosen, told, used = list[SourceSentence](), Counter[int](), set[str]()
-    while waiting := [s for s in waiting if word_count(s.attributed) <= budget and not repeats(list(words[s]), used)]:
+    waiting, chosen, told, used = list(worths), list[SourceSentence](), Counter[int](), set[str]()
+    sizes = {sentence: word_count(sentence.attributed) for sentence in worths}
+    while waiting := [s for s in waiting if sizes[s] <= budget and not repeats(s.subject_words, used)]:
         chosen.append(best := max(waiting, key=lambda s: worths[s] - CROWDING * told[subjects[s]]))
         waiting.remove(best)
-        budget -= word_count(best.attributed)
+        budget -= sizes[best]
         told[subjects[best]] += 1
-        used |= words[best]
+        used |= best.subject_words
     return chosen
 
 
@@ -94,7 +94,7 @@ def _standing(said: Sequence[SourceSentence]) -> dict[SourceSentence, int]:
     places = {sentence: n for n, sentence in enumerate(said)}
     open_points: list[tuple[SourceSentence, set[str]]] = []
     for sentence in said:
-        subject, is_decision = speech.subject_words(sentence.text), speech.decides(sentence.text)
+        subject, is_decision = sentence.subject_words, speech.decides(sentence.text)
         for earlier, words in open_points if is_decision else ():
             if earlier in places and len(words & subject) >= SHARED_TERMS:
                 places[sentence] = min(places[sentence], places.pop(earlier))
@@ -105,32 +105,32 @@ def _standing(said: Sequence[SourceSentence]) -> dict[SourceSentence, int]:
 
 def _worths(subject: Subject, is_long: bool, model: EntailmentModel | None) -> dict[SourceSentence, float]:
     """A sentence is worth its bearing on the subject, and more for what it does. Free talk decides in any words."""
-    bearings = _bearings(subject)
+    purposes = {sentence: _purpose(sentence) for sentence in subject}
+    bearings = _bearings(subject, [s for s in subject if _can_be_told(s, purposes[s])])
     shares = {sentence: min(bearing / TO_THE_POINT, 1) if is_long else 1 for sentence, bearing in bearings.items()}
-    worths = {s: bearings[s] + shares[s] * _purpose(s) - STUMBLE * speech.stumbles(s.text) for s in bearings}
+    worths = {s: bearings[s] + shares[s] * purposes[s] - STUMBLE * speech.stumbles(s.text) for s in bearings}
     if model:
         for sentence in sorted(worths, key=lambda sentence: -worths[sentence])[:MOST_READ]:
             worths[sentence] += shares[sentence] * OUTCOME * model.infer(sentence.text, ANNOUNCES).entailment
     return worths
 
 
-def _bearings(subject: Subject) -> dict[SourceSentence, float]:
+def _bearings(subject: Subject, tellable: Sequence[SourceSentence]) -> dict[SourceSentence, float]:
     """Up to 1, for words that the subject keeps coming back to and that are rare in English at large."""
-    words = {sentence: speech.subject_words(sentence.text) for sentence in subject}
-    counts = Counter(word for own in words.values() for word in own)
+    counts = Counter(word for sentence in subject for word in sentence.subject_words)
     keyness = {word: math.log1p(count) * speech.rarity(word) for word, count in counts.items()}
     weights = {
-        sentence: sum(map(keyness.__getitem__, words[sentence])) / math.sqrt(word_count(sentence.text) + 10)
-        for sentence in filter(_can_be_told, subject)
+        sentence: sum(map(keyness.__getitem__, sentence.subject_words)) / math.sqrt(word_count(sentence.text) + 10)
+        for sentence in tellable
     }
     usual = float(np.quantile([*filter(None, weights.values())] or [1], 0.95))
     return {sentence: min(weight / usual, 1) for sentence, weight in weights.items()}
 
 
-def _can_be_told(sentence: SourceSentence) -> bool:
+def _can_be_told(sentence: SourceSentence, purpose: float) -> bool:
     text = speech.fluent(sentence.text)
     is_whole = len(terms([text])[0]) >= LEAST_TERMS and word_count(text) <= LONGEST and text.endswith((".", "!"))
-    return is_whole and (_purpose(sentence) > FIGURE or (word_count(text) >= SHORTEST and not needs_antecedent(text)))
+    return is_whole and (purpose > FIGURE or (word_count(text) >= SHORTEST and not needs_antecedent(text)))
 
 
 def _purpose(sentence: SourceSentence) -> float:

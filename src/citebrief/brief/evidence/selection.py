@@ -78,7 +78,7 @@ def select(scores: Mapping[SourceSentence, float], ranker: Ranker, library: Libr
     return Selection(answer, [*groups[1:], *older, *disputes], notes, is_plain)
 
 
-def repeats(terms: Sequence[str], used: set[str]) -> bool:
+def repeats(terms: Collection[str], used: set[str]) -> bool:
     return sum(term in used for term in terms) > MOST_REPEATED * len(terms)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from citebrief.brief.evidence.antecedents import needs_antecedent
-from citebrief.brief.evidence.speech import fluent, refers_back
+from citebrief.brief.evidence.speech import fluent, refers_back, subject_words
 from citebrief.brief.results import Citation, cite
 from citebrief.documents import Block, Document
 from citebrief.read.structure import BULLET
@@ -75,6 +75,10 @@ class SourceSentence:
     @cached_property
     def terms(self) -> list[str]:
         return terms([self.attributed], self.indexed_as)[0]
+
+    @cached_property
+    def subject_words(self) -> set[str]:
+        return subject_words(self.text)
 
     @cached_property
     def context(self) -> str:
