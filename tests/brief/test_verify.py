@@ -79,6 +79,7 @@ def test_a_faithful_rewording_stands(source, written):
         ),
         ("exchange", "Varga was the director's first choice to play the king.", "Varga was first cast as the king."),
         ("stutter", "The valve controls the flow.", "The valve controls the flow and controls the flow."),
+        ("would", "Under the deal, Varga would appoint the board.", "Under the deal, Varga appointed the board."),
         ("fragment", "Opening the vault with a keycard.", "The vault is opened with a keycard."),
         ("hedge", "The new field seemed identical to the dome.", "The new field was identical to the dome."),
         ("hedge", RASH, "Velatrin causes a rash in older patients."),
@@ -256,7 +257,7 @@ def test_a_purpose_is_not_pieced_together_from_the_questions_words():
 
 
 def test_a_heading_is_not_the_subject_of_what_someone_says_under_it():
-    said = "It is pared to one inch, and worn only on the head."
+    said = "The gear is worn only on the head."
     written = "The helmet is worn only on the head."
     assert verify(written, said, context="The helmet") == (written, (0,))
     assert verify(written, f'"{said}"', context="The helmet") is None

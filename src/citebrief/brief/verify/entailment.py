@@ -10,7 +10,7 @@ from citebrief.brief.verify.edits import is_plain_edit
 from citebrief.brief.verify.form import LEAD_IN, endings, is_command, is_fragment, stands_alone
 from citebrief.brief.verify.links import keeps_the_links
 from citebrief.brief.verify.names_and_numbers import has_their_digits, has_their_names, has_their_numbers, numbers
-from citebrief.brief.verify.qualifiers import adds_a_scope, drops_only, keeps_every_qualifier, keeps_qualifiers
+from citebrief.brief.verify.qualifiers import adds_a_scope, drops_a_limit, keeps_every_qualifier, keeps_qualifiers
 from citebrief.brief.verify.splices import (
     adds_a_person,
     crosses_a_contrast,
@@ -124,7 +124,7 @@ def stands_in(sentence: Wording, cited: Sequence[Wording]) -> bool:
 def can_answer(sentence: Wording, cited: Sequence[Wording], evidence: Wording, asked: Wording) -> bool:
     """An answer is free to leave out and reorder much that a sentence in its source's place is not."""
     adds = is_padded(sentence, evidence, asked) or stutters(sentence, evidence)
-    return not (adds or drops_a_person(sentence, cited) or drops_only(sentence, cited))
+    return not (adds or drops_a_person(sentence, cited) or drops_a_limit(sentence, cited))
 
 
 def can_support(source: str) -> bool:

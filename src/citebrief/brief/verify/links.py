@@ -28,7 +28,7 @@ Reading = tuple[int, int] | None  # the answer's last word that has a place in t
 def keeps_the_links(sentence: Wording, cited: Sequence[Wording], heading: Wording, before: Wording | None) -> bool:
     """`before` is the sentence that precedes those cited, if the writer saw it."""
     named, new = roots(heading), roots(sentence).difference(*map(roots, cited))
-    names_it = subject_among(named, before) if before else named
+    names_it = subject_among(named, before) if before else set()
     bare = Wording(without_asides(sentence.text)), [Wording(without_asides(source.text)) for source in cited]
     return any(
         Tracing(terms([own]), terms(theirs), new, named, names_it).succeeds()
@@ -74,6 +74,10 @@ class Tracing:
             return False
         if any(SUPERLATIVE.fullmatch(other.text) for other in earlier[len(dropped) :][:1]):
             return True
+        # "Loans (in default) are sold" has lost a limit on its subject, and "sold (in May) to a bank" has not.
+        is_resumed = len(dropped) < len(earlier) and (not term.lead or has_auxiliary(term.lead))
+        if is_resumed and dropped[-1].lead - DETERMINERS - JOINERS - self.own[n].lead:
+            return True
         # The small words that open the phrase which lost its start. "The" or "its" says that one thing is meant.
         opening = next((other.lead for other in dropped if other.lead), None)
         is_definite = bool(opening and opening & DETERMINERS)
@@ -115,6 +119,8 @@ class Tracing:
             return is_taken_up or (is_finished and has_auxiliary(second.opening))
         if is_subject and stop == 0 and not second.lead:  # "Built in 1987, the pier" may be "The pier was built"
             return has_auxiliary(lead)
+        if second.lead & PRONOUNS:  # that clause has a subject already
+            return False
         return is_finished and is_taken_up and (bool(lead - JOINERS) or second.clause == first.clause + 2)
 
 

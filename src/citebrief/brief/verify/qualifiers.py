@@ -57,9 +57,10 @@ def adds_a_scope(sentence: Wording, evidence: Wording) -> bool:
     return bool((QUANTIFIERS | SEQUENCE).intersection(sentence.words).difference(evidence.words))
 
 
-def drops_only(sentence: Wording, sources: Sequence[Wording]) -> bool:
-    said = [Wording(clauses_taken_up(sentence, source)) for source in sources]
-    return "only" not in sentence.words and any("only" in clauses.words for clauses in said)
+def drops_a_limit(sentence: Wording, sources: Sequence[Wording]) -> bool:
+    """Whether a clause that it takes up has lost its "only" or its "would"."""
+    said = {word for source in sources for word in Wording(clauses_taken_up(sentence, source)).words}
+    return not said & {"only", "would"} <= set(sentence.words)
 
 
 def keeps_every_qualifier(sentence: Wording, clauses: Wording) -> bool:
