@@ -80,6 +80,8 @@ def test_a_faithful_rewording_stands(source, written):
         ("exchange", "Varga was the director's first choice to play the king.", "Varga was first cast as the king."),
         ("stutter", "The valve controls the flow.", "The valve controls the flow and controls the flow."),
         ("would", "Under the deal, Varga would appoint the board.", "Under the deal, Varga appointed the board."),
+        ("aside", "The GPC is the body for chemists, and it sets fees.", "The GPC (body for chemists) sets fees."),
+        ("condition", "Schools need no licence, provided they are small.", "Schools need no licence."),
         ("fragment", "Opening the vault with a keycard.", "The vault is opened with a keycard."),
         ("hedge", "The new field seemed identical to the dome.", "The new field was identical to the dome."),
         ("hedge", RASH, "Velatrin causes a rash in older patients."),

@@ -16,6 +16,7 @@ from citebrief.brief.verify.splices import (
     crosses_a_contrast,
     drops_a_person,
     invents_a_purpose,
+    invents_an_aside,
     joins_as_asked,
     moves_a_number,
     repeats_a_word,
@@ -123,7 +124,7 @@ def stands_in(sentence: Wording, cited: Sequence[Wording]) -> bool:
 
 def can_answer(sentence: Wording, cited: Sequence[Wording], evidence: Wording, asked: Wording) -> bool:
     """An answer is free to leave out and reorder much that a sentence in its source's place is not."""
-    adds = is_padded(sentence, evidence, asked) or stutters(sentence, evidence)
+    adds = is_padded(sentence, evidence, asked) or stutters(sentence, evidence) or invents_an_aside(sentence, evidence)
     return not (adds or drops_a_person(sentence, cited) or drops_a_limit(sentence, cited))
 
 

@@ -70,6 +70,8 @@ class Tracing:
         term, said = self.theirs[place], {term.root for term in self.own}
         earlier = self.theirs[place - term.rank : place][::-1]
         dropped = list(takewhile(lambda other: other.root not in said, earlier))
+        if "that" in term.lead - self.own[n].lead and any(other.root not in said for other in earlier):
+            return True  # it may be only what someone says
         if not dropped or (n and self.own[n - 1].root in self.new):  # an exchange of words is the model's to judge
             return False
         if any(SUPERLATIVE.fullmatch(other.text) for other in earlier[len(dropped) :][:1]):
@@ -82,7 +84,7 @@ class Tracing:
         opening = next((other.lead for other in dropped if other.lead), None)
         is_definite = bool(opening and opening & DETERMINERS)
         if lost := term.lead - self.own[n].lead:
-            return bool(lost & {"that", "to"}) or ("of" in lost and not is_definite)
+            return "to" in lost or ("of" in lost and not is_definite)
         is_start = opening is not None or dropped[-1].rank == 0
         is_common = term.text.isalpha() and not term.is_capital and not term.lead
         return is_common and is_start and not is_definite and not (opening and opening & ARTICLES)
@@ -104,7 +106,9 @@ class Tracing:
         # After a comma or "and", "is rare" speaks of the answer's subject, and "which is rare" of the word before.
         if breaks and second.lead & RELATIVES and not lead & RELATIVES and ("and" in lead or has_auxiliary(lead)):
             return False
-        if first.sentence == second.sentence and (first.clause == second.clause or stop == start + 1):
+        if first.clause == second.clause:
+            return not is_forward or self.keeps_the_phrase(previous, start, n, stop)
+        if first.sentence == second.sentence and stop == start + 1:
             return True
         said = [term.root for term in self.own[: n + 1]]
         rest = list(takewhile(lambda term: term.clause == first.clause, self.theirs[start + 1 :]))
@@ -122,6 +126,15 @@ class Tracing:
         if second.lead & PRONOUNS:  # that clause has a subject already
             return False
         return is_finished and is_taken_up and (bool(lead - JOINERS) or second.clause == first.clause + 2)
+
+    def keeps_the_phrase(self, previous: int, start: int, n: int, stop: int) -> bool:
+        """Within a clause, "free oxygen (species)" may not lose its end, nor "half of the forest" become "half in"."""
+        following, lead = self.theirs[start + 1], self.own[n].lead
+        if stop == start + 1:
+            return "of" not in following.lead - lead or not lead - following.lead - JOINERS
+        is_reworded = n > previous + 1 or lead != self.theirs[stop].lead
+        is_kept = any(term.root == following.root for term in self.own)
+        return is_reworded or is_kept or bool(following.lead) or following.text.endswith("ly")
 
 
 def has_auxiliary(small_words: frozenset[str]) -> bool:

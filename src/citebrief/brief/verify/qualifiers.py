@@ -18,7 +18,8 @@ USUALLY = re.compile(r"\b(?:usually|often|sometimes|typically|generally|commonly
 NOT_ALWAYS = re.compile(rf"{USUALLY.pattern}|{SOFTENER.pattern}|\b(?:most|many|some|common|mainly|primarily|frequent)")
 BY_DEFAULT, DEFAULT = re.compile(r"\bby default\b"), re.compile(r"\bdefault")
 CONDITION = re.compile(
-    r"\b(?:unless|except|provided that|only (?:if|when)|subject to|(?<!as )(?<!even )if(?! necessary))\b"
+    r"\b(?:unless|except|provided (?:that|they|it|you)|only (?:if|when)|subject to"
+    r"|(?<!as )(?<!even )if(?! necessary))\b"
 )
 CONDITIONAL = re.compile(rf"{CONDITION.pattern}|\b(?:when|where|whether|once|until|without|provided|depending)\b")
 # With no comma, it says which ones are meant: "staff who have served five years".

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, product
 
-from citebrief.brief.verify.clauses import clauses_taken_up
+from citebrief.brief.verify.clauses import ASIDE, clauses_taken_up
 from citebrief.brief.verify.form import AUXILIARY
 from citebrief.brief.verify.names_and_numbers import numbers
 from citebrief.brief.verify.wording import Wording
@@ -75,6 +75,12 @@ def repeats_a_word(sentence: Wording, evidence: Wording, asked: Wording) -> bool
     """A word that stands more often than in the evidence makes a second claim, or replaces a pronoun by a guess."""
     theirs = (sentence.content & evidence.content) - asked.content
     return any(sentence.stems.count(stem) > evidence.stems.count(stem) for stem in theirs)
+
+
+def invents_an_aside(sentence: Wording, evidence: Wording) -> bool:
+    """What stands in brackets is read as a gloss or a full name, which the source's running text need not be."""
+    own, theirs = (Wording(" ".join(ASIDE.findall(text.text))).content for text in (sentence, evidence))
+    return not own <= theirs
 
 
 def stutters(sentence: Wording, evidence: Wording) -> bool:
