@@ -76,7 +76,7 @@ class Verifier:
     ) -> bool:
         """The model's part. It must be surer of a sentence that takes more liberties."""
         # Half a clause can be false, as "an iron" is of "something like an iron", and still be found entailed.
-        is_reworded = in_place or new_words(sentence, premise.content)
+        is_reworded = in_place or new_words(sentence, premise.content | asked.content)
         if (is_reworded or joins_as_asked(sentence, cited[0], asked)) and any(
             self.model.infer(sentence.text, clauses_taken_up(sentence, source)).entailment < LIKELY for source in cited
         ):
