@@ -183,7 +183,7 @@ def test_an_answer_leans_away_from_words_that_its_evidence_lacks(monkeypatch):
 def test_a_paraphrase_does_not_displace_the_term_that_its_sentence_is_about(index_of, monkeypatch):
     note = "Note that the same port number is used for all the addresses that the server listens on."
     writer = scripted("")
-    writer.drafter.restated = note.replace("is used for", "serves for")
+    writer.drafter.restated = note.replace("is used for", "applies to")
     monkeypatch.setattr(telling, "load_writer", lambda *_: writer)
     question = "Is the same port number used for all the addresses that the server listens on?"
     assert index_of(alone=note).ask(question).sentences[0].rewritten
@@ -198,7 +198,7 @@ def test_an_overview_keeps_what_is_verified_and_leaves_a_copy_to_its_source():
 
 def test_of_a_long_excerpt_the_most_relevant_sentences_are_read_and_keep_their_places():
     writer, sentences = scripted(BEGAN), (*TOWN_NEWS * 20, "x" * 5000, FERRY)
-    long = Excerpt("", sentences, (0.1,) * 80 + (1.0, 0.9))
+    long = Excerpt("", sentences, (0.1,) * 80 + (0.9, 1.0))
     assert write_answer(writer, "When did the ferry begin?", long) == Written(BEGAN, (81,))
     assert len(" ".join(writer.drafter.shown[0].sentences)) < 1200
 

@@ -50,7 +50,7 @@ def test_a_question_follows_the_earlier_ones_until_a_new_conversation(page, site
 
 
 def test_written_text_is_told_from_quoted_and_the_page_says_where_text_goes(page, site, model_server):
-    model_server.reply = "The harbour flooded because the tide gate jammed."
+    model_server.reply = "In November the harbour flooded because the tide gate jammed half open."
     with serving(site.folder, site.live.directory, watch=False, model=model_server.url) as writing:
         visit(page, writing, q=QUESTION)
         expect(page.locator("#destination")).to_contain_text(f"are sent to {model_server.url}.")
