@@ -62,10 +62,11 @@ class Chat:
         def has_ended(place: int, written: Sequence[int]) -> bool:
             return is_complete(self.tokenizer.decode(written), place)
 
+        copying = penalty.for_sources([row.source for row in rows], self.encode) if penalty else []
         for place, row in enumerate(rows):
             row.is_complete = partial(has_ended, place)
             if penalty:
-                row.penalties.append(penalty.for_source(row.source, self.encode))
+                row.penalties.append(copying[place])
             if word_cost:
                 row.penalties.append(WordPenalty(word_cost, self.tokenizer.decode))
         with self.busy:

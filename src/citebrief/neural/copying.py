@@ -19,9 +19,10 @@ class CopyPenalty:
     run: int | None = None  # so many tokens in a row are a copy. None: only the whole sentence so far is
     barred: tuple[str, ...] = ()  # words that no copy is left for, unless the source has them
 
-    def for_source(self, source: Tokens, encode: Callable[[str], list[int]]) -> RowPenalty:
+    def for_sources(self, sources: Sequence[Tokens], encode: Callable[[str], list[int]]) -> list[RowPenalty]:
         barred = {tokens[0] for word in self.barred if len(tokens := encode(f" {word}")) == 1}
-        return RowPenalty(self, source, list(barred.difference(source.tolist())), encode("."), encode(","))
+        signs = encode("."), encode(",")
+        return [RowPenalty(self, source, list(barred.difference(source.tolist())), *signs) for source in sources]
 
 
 @dataclass(frozen=True)

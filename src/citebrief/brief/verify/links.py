@@ -11,8 +11,8 @@ from itertools import takewhile
 
 from citebrief.brief.verify.clauses import without_asides
 from citebrief.brief.verify.form import AUXILIARY
-from citebrief.brief.verify.terms import Term, roots, terms
-from citebrief.brief.verify.wording import Wording
+from citebrief.brief.verify.terms import Term, terms
+from citebrief.brief.verify.wording import Wording, roots
 
 LONGEST_SUBJECT = 4  # words that carry meaning
 ARTICLES = frozenset({"a", "an", "the"})
@@ -27,7 +27,7 @@ Reading = tuple[int, int] | None  # the answer's last word that has a place in t
 
 def keeps_the_links(sentence: Wording, cited: Sequence[Wording], heading: Wording, before: Wording | None) -> bool:
     """`before` is the sentence that precedes those cited, if the writer saw it."""
-    named, new = roots(heading), roots(sentence).difference(*map(roots, cited))
+    named, new = roots(heading.content), roots(sentence.content).difference(*(roots(s.content) for s in cited))
     names_it = subject_among(named, before) if before else set()
     bare = Wording(without_asides(sentence.text)), [Wording(without_asides(source.text)) for source in cited]
     return any(

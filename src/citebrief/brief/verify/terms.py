@@ -39,7 +39,3 @@ def terms(texts: Sequence[Wording]) -> list[Term]:
         )
         lead = frozenset()
     return found
-
-
-def roots(text: Wording) -> set[str]:
-    return {stem[:ROOT_LETTERS] for stem in text.content}

@@ -51,6 +51,10 @@ def is_content(word: str) -> bool:
     return word not in stop_words("en") and (word[-1].isdigit() or (len(word) > 1 and word.isalpha()))
 
 
+def roots(stems: set[str]) -> set[str]:
+    return {stem[:ROOT_LETTERS] for stem in stems}
+
+
 def unlike(stems: set[str], known: set[str]) -> set[str]:
-    roots = {stem[:ROOT_LETTERS] for stem in known}
-    return {stem for stem in stems if stem[:ROOT_LETTERS] not in roots}
+    theirs = roots(known)
+    return {stem for stem in stems if stem[:ROOT_LETTERS] not in theirs}
